@@ -1,0 +1,1 @@
+"""Pages, indexes, ranking and evaluation. Knows nothing of LSP or terminals."""

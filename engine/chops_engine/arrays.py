@@ -1,0 +1,35 @@
+"""Array types, and ragged arrays held as one flat array and the starts of its rows."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Bools = NDArray[np.bool_]
+
+
+def starts_of(lengths: ArrayLike) -> Ints:
+    """Where each row starts, followed by where the last one ends."""
+    return np.concatenate(([0], np.cumsum(lengths, dtype=np.int64)))
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """Every `range(start, start + length)`, joined."""
+    ends = lengths.cumsum()
+    joined: Ints = (starts - ends + lengths).repeat(lengths)
+    joined += np.arange(len(joined))
+    return joined
+
+
+def select_rows(starts: Ints, rows: Ints) -> tuple[Ints, Ints]:
+    """The flat positions of some rows' items, and those rows' lengths."""
+    first = starts[rows]
+    lengths = starts[rows + 1] - first
+    return ranges(first, lengths), lengths
+
+
+def owners(lengths: Ints) -> Ints:
+    """The row of each item."""
+    return np.arange(len(lengths)).repeat(lengths)

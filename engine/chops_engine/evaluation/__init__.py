@@ -1,0 +1,1 @@
+"""Labelled queries, their verdicts, and the comparison of two runs."""

@@ -1,0 +1,164 @@
+"""Labelled queries, read from their files with the line of each part."""
+
+import unicodedata
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+from urllib.parse import unquote, urlsplit
+
+from .. import limits
+from ..errors import Malformed, Unreadable
+from ..findings import Finding
+from ..pages.page import Page
+from ..settings import Settings, suggestion
+from ..sites.routes import url_route
+from ..structured import Token, load_toml, outline_toml
+
+_KEYS = ("q", "expect", "kind")
+
+
+class Case(NamedTuple):
+    q: str
+    expect: tuple[str, ...]
+    kind: str
+    gate: bool
+    path: str
+    number: int
+    """Its place among the cases of its file, from 0."""
+    first_line: int
+    last_line: int
+    line: int
+    """The line of `q`."""
+    entries: tuple[Token, ...]
+    """Where each string of `expect` stands."""
+
+
+class Suite(NamedTuple):
+    cases: list[Case]
+    problems: list[Finding]
+    files: list[str]
+    """The queries files that exist."""
+
+
+def load_suite(settings: Settings, read: Callable[[str], str | None]) -> Suite:
+    suite = Suite([], [], [])
+    for path, gate in {settings.known_failures: False, settings.queries: True}.items():
+        try:
+            text = read(path)
+        except Unreadable as error:
+            text = ""
+            suite.problems.append(_unparsed(path, error))
+        if text is not None:
+            cases, problems = parse_cases(path, text, gate)
+            suite.cases[:0] = cases
+            suite.problems.extend(problems)
+            suite.files.append(path)
+    return suite
+
+
+def _unparsed(path: str, error: Unreadable | Malformed) -> Finding:
+    return Finding(path, error.line, "bad-queries", f"Cannot read this file: {error}.")
+
+
+def parse_cases(path: str, text: str, gate: bool) -> tuple[list[Case], list[Finding]]:
+    """The sound cases of a file, and a finding for each of the others."""
+    try:
+        table = load_toml(text)
+    except Malformed as error:
+        return [], [_unparsed(path, error)]
+    tokens = list(outline_toml(text))
+    cases, problems = [], []
+    for key, value in table.items():
+        if key != "query" or not isinstance(value, list):
+            line = next((token.line for token in tokens if token.text == key), 1)
+            message = f"'{key}' cannot stand here: each case starts with [[query]]."
+            problems.append(Finding(path, line, "bad-queries", message))
+    entries = table["query"] if isinstance(table.get("query"), list) else []
+    groups = _group(tokens)
+    for number, entry in enumerate(entries):
+        group = groups[number] if number < len(groups) else tokens[:1]
+        keys = {token.text: token.line for token in group if token.kind == "key"}
+        if fault := _fault(entry):
+            line = keys.get(fault[0], group[0].line)
+            problems.append(Finding(path, line, "bad-queries", fault[1]))
+            continue
+        expect = entry["expect"] if isinstance(entry["expect"], list) else [entry["expect"]]
+        start = next((at for at, t in enumerate(group) if t[:2] == ("key", "expect")), len(group))
+        cases.append(
+            Case(
+                entry["q"],
+                tuple(expect),
+                entry.get("kind", "unlabelled"),
+                gate,
+                path,
+                number,
+                group[0].line,
+                group[-1].line,
+                keys.get("q", group[0].line),
+                tuple(group[start + 1 : start + 1 + len(expect)]),
+            )
+        )
+    return cases, problems
+
+
+def _group(tokens: list[Token]) -> list[list[Token]]:
+    """The tokens of each case, whether it is a [[query]] table or an inline one."""
+    groups: list[list[Token]] = []
+    inside = False
+    opener = "table" if any(token[:2] == ("table", "query") for token in tokens) else "inline"
+    for token in tokens:
+        if token.kind == opener:
+            inside = token.text in ("query", "")
+            groups += [[]] if inside else []
+        if inside:
+            groups[-1].append(token)
+    return groups
+
+
+def _fault(entry: Any) -> tuple[str, str] | None:
+    """The key at fault in a case, and the message."""
+    if not isinstance(entry, dict):
+        return "", "A case must be a table with 'q' and 'expect'."
+    for key in ("q", "expect"):
+        if key not in entry:
+            slips = [other for other in entry if other not in _KEYS and suggestion(other, [key])]
+            if slips:
+                return slips[0], f"This case has no '{key}'; is '{slips[0]}' meant to be it?"
+            return "", f"This case has no '{key}'."
+    if not isinstance(entry["q"], str) or not entry["q"].strip():
+        return "q", "'q' must be a string that is not blank."
+    if len(entry["q"]) > limits.QUERY_CHARS:
+        return "q", f"'q' is over the limit of {limits.QUERY_CHARS:,} characters."
+    expect = entry["expect"] if isinstance(entry["expect"], list) else [entry["expect"]]
+    if not all(isinstance(item, str) and item.strip() for item in expect):
+        return "expect", "'expect' must list pages as strings; [] means that no result is right."
+    if not isinstance(entry.get("kind", ""), str):
+        return "kind", "'kind' must be a string."
+    return None
+
+
+class PageNames:
+    """Finds the page that a URL or a path from the root names."""
+
+    def __init__(self, pages: Mapping[str, Page]) -> None:
+        self.pages = pages
+        self._by_url: dict[str, Page] = {}
+        self._by_loose_name: dict[str, Page] = {}
+        # Where two pages share a URL, a searchable one with the first path has it.
+        for page in sorted(pages.values(), key=lambda p: (bool(p.hidden), p.path), reverse=True):
+            self._by_url[page.url] = page
+
+    def find(self, name: str) -> Page | None:
+        if page := self.pages.get(name) or self._by_url.get(name):
+            return page
+        if not self._by_loose_name:
+            loose = {url_route(url): page for url, page in self._by_url.items() if url}
+            loose |= {unicodedata.normalize("NFC", p): page for p, page in self.pages.items()}
+            self._by_loose_name = loose
+        name = unicodedata.normalize("NFC", name.strip().replace("\\", "/"))
+        if page := self._by_loose_name.get(name.removeprefix("./").lstrip("/")):
+            return page
+        try:
+            path = unquote(urlsplit(name).path)
+        except ValueError:
+            return None
+        return self._by_loose_name.get(url_route(path)) if path else None

@@ -1,0 +1,230 @@
+"""The workspace's files, as saved or as an editor holds them. Nothing outside the root is read."""
+
+import hashlib
+import os
+import posixpath
+import stat
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from . import limits
+from .errors import Unreadable
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
+
+MARKDOWN = (".md", ".markdown", ".mdx")
+FOLDER_DEFAULTS = ".meta.yml"
+
+
+def is_markdown(path: str) -> bool:
+    return path.lower().endswith(MARKDOWN)
+
+
+def under(path: str, folder: str) -> bool:
+    """Whether `path` is `folder` or lies in it. The root is ""."""
+    return not folder or path == folder or path.startswith(folder + "/")
+
+
+def join(folder: str, name: str) -> str:
+    path = posixpath.normpath(posixpath.join(folder, name))
+    return "" if path == "." else path
+
+
+def within(root: Path, path: str) -> str | None:
+    """`path` from the root with links resolved, or None when it leads outside."""
+    real = Path(os.path.realpath(root / path.replace("\\", "/")))
+    return join("", real.relative_to(root).as_posix()) if real.is_relative_to(root) else None
+
+
+def normalise(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def check_size(size: int) -> None:
+    if size > limits.FILE_BYTES:
+        raise Unreadable(f"it is over the limit of {limits.FILE_BYTES // 2**20} MiB")
+
+
+def decode(data: bytes) -> str:
+    check_size(len(data))
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise Unreadable("it is not UTF-8; save it as UTF-8", line) from None
+
+
+def digest_of(text: str) -> str:
+    """The id that git gives this text, so that a revision is compared without being read."""
+    data = text.encode(errors="replace")
+    return hashlib.sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
+
+
+@dataclass
+class Listing:
+    """What a walk found."""
+
+    stamps: dict[str, str] = field(default_factory=dict)
+    """Files, each with a mark that changes when its content may have."""
+    skipped: dict[str, str] = field(default_factory=dict)
+    """Files and folders that were passed over, with the reason."""
+    refused_links: list[str] = field(default_factory=list)
+    folders: list[str] = field(default_factory=list)
+    denied: dict[str, str] = field(default_factory=dict)
+
+
+def compile_patterns(lines: Iterable[str]) -> "GitIgnoreSpec | None":
+    """Patterns in .gitignore syntax. As in git, a malformed one matches nothing."""
+    patterns = []
+    for line in lines:
+        if line.strip() and not line.startswith("#"):
+            from pathspec import GitIgnoreSpec
+
+            try:
+                patterns += GitIgnoreSpec.from_lines([line], backend="simple").patterns
+            except ValueError:
+                continue
+    return GitIgnoreSpec(patterns, backend="simple") if patterns else None
+
+
+class Disk:
+    """The files under a root, with unsaved buffers laid over them."""
+
+    def __init__(self, root: Path, buffers: dict[str, str] | None = None) -> None:
+        self.root = root
+        self.buffers = {} if buffers is None else buffers
+        self._ignores: dict[str, GitIgnoreSpec | None] = {}
+
+    def source(self, path: str, *, listed: bool = False) -> str | None:
+        """A file's text with its own line ends, or None if there is no such file.
+
+        A `listed` path comes from a walk, which has already checked where links lead.
+        """
+        if (text := self.buffers.get(path)) is not None:
+            check_size(len(text))
+            return text.removeprefix("\ufeff")
+        if not listed and within(self.root, path) is None:
+            return None
+        full = f"{self.root}/{path}"
+        try:
+            info = os.stat(full)
+            if not stat.S_ISREG(info.st_mode):
+                return None
+            check_size(info.st_size)
+            with open(full, "rb", buffering=0) as file:
+                return decode(file.read())
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except OSError as error:
+            raise Unreadable(str(error.strerror).lower()) from None
+
+    def read(self, path: str, *, listed: bool = False) -> str | None:
+        text = self.source(path, listed=listed)
+        return text and normalise(text)
+
+    def stamp(self, path: str) -> str | None:
+        """The mark of a regular file that is reached through no link."""
+        try:
+            info = os.lstat(self.root / path)
+        except OSError:
+            return None
+        plain = stat.S_ISREG(info.st_mode) and within(self.root, path) == path
+        return _stamp(info) if plain else None
+
+    def ignored(self, path: str, exclude: "GitIgnoreSpec | None", top: str = "") -> str | None:
+        """Why a walk from the folder `top` would not reach the file `path`, or None."""
+        parts = path.split("/")
+        for depth in range(top.count("/") + 2 if top else 1, len(parts) + 1):
+            if reason := self._rule("/".join(parts[:depth]), depth < len(parts), exclude, top):
+                return reason
+        return None
+
+    def _rule(
+        self, path: str, is_folder: bool, exclude: "GitIgnoreSpec | None", top: str
+    ) -> str | None:
+        folder, _, name = path.rpartition("/")
+        if name == "node_modules":
+            return "dependencies are never read"
+        if name.startswith(".") and name != FOLDER_DEFAULTS:
+            return "its name starts with a dot"
+        slash = "/" if is_folder else ""
+        if exclude and exclude.match_file(path + slash):
+            return "it matches 'exclude'"
+        while True:
+            if spec := self._gitignore(folder):
+                start = len(folder) + 1 if folder else 0
+                verdict = spec.check_file(path[start:] + slash).include
+                # A content folder that git ignores as a whole is still the site's content.
+                if verdict and len(folder) < len(top) and spec.match_file(top[start:] + "/"):
+                    return None
+                if verdict is not None:
+                    return f"it matches {join(folder, '.gitignore')}" if verdict else None
+            if not folder:
+                return None
+            folder = folder.rpartition("/")[0]
+
+    def _gitignore(self, folder: str) -> "GitIgnoreSpec | None":
+        if folder not in self._ignores:
+            path = join(folder, ".gitignore")
+            try:
+                text = self.read(path) if os.path.lexists(f"{self.root}/{path}") else None
+            except Unreadable:
+                text = None
+            self._ignores[folder] = compile_patterns((text or "").split("\n"))
+        return self._ignores[folder]
+
+    def walk(self, tops: Sequence[str], exclude: "GitIgnoreSpec | None") -> Listing:
+        """Find the Markdown under `tops`, entering no ignored folder and nothing twice."""
+        self._ignores.clear()
+        listing = Listing()
+        claimed = [real for top in tops if (real := within(self.root, top)) is not None]
+        for top in tops:
+            nested = any(other != top and under(top, other) for other in tops)
+            if nested or within(self.root, top) is None or not (self.root / top).is_dir():
+                continue
+            pending = [top]
+            while pending:
+                folder = pending.pop()
+                try:
+                    entries = sorted(os.scandir(self.root / folder), key=lambda entry: entry.name)
+                except OSError as error:
+                    if not isinstance(error, FileNotFoundError):
+                        listing.denied[folder] = str(error.strerror).lower()
+                    continue
+                listing.folders.append(folder)
+                for entry in entries:
+                    path = f"{folder}/{entry.name}" if folder else entry.name
+                    try:
+                        is_folder = entry.is_dir()
+                        if not (is_folder or is_markdown(path) or entry.name == FOLDER_DEFAULTS):
+                            continue
+                        reason = self._rule(path, is_folder, exclude, top)
+                        if not reason and entry.is_symlink():
+                            reason = self._follow(path, claimed, listing)
+                            listing.refused_links += [path] if reason else []
+                        if reason:
+                            listing.skipped[path + "/" * is_folder] = reason
+                        elif is_folder:
+                            pending.append(path)
+                        elif entry.is_file():
+                            listing.stamps[path] = _stamp(entry.stat())
+                    except OSError:
+                        continue  # Gone since it was listed, or a loop of links.
+        return listing
+
+    def _follow(self, link: str, claimed: list[str], listing: Listing) -> str | None:
+        target = within(self.root, link)
+        if target is None:
+            return "it links to a place outside the workspace"
+        if any(under(target, other) or under(other, target) for other in claimed):
+            return f"it links to {target or '.'}, which overlaps what is already read"
+        claimed.append(target)
+        listing.folders.append(target if (self.root / target).is_dir() else join(target, ".."))
+        return None
+
+
+def _stamp(info: os.stat_result) -> str:
+    return f"{info.st_mtime_ns}:{info.st_ctime_ns}:{info.st_size}"

@@ -1,0 +1,1 @@
+"""Repairs as new file texts. Nothing here writes to disk."""

@@ -1,0 +1,85 @@
+"""Cuts a page into the passages that are embedded."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from ..pages.page import CODE, PROSE, Block, Page
+
+_BREAKS = (re.compile(r".*(?:[.!?] |[。！？])", re.S), re.compile(r".* ", re.S))
+_CODE_CHARS = 200
+_PREFIX_CHARS = 200
+
+
+class Chunk(NamedTuple):
+    section: int
+    line: int
+    passage: str
+    prefix: str = ""
+
+    @property
+    def text(self) -> str:
+        return self.prefix + self.passage
+
+
+class Chunker(NamedTuple):
+    classic: bool
+    size: int
+
+    @property
+    def key(self) -> str:
+        return f"{'classic' if self.classic else 'blend'}{self.size}"
+
+    def __call__(self, page: Page) -> list[Chunk]:
+        """A page's chunks. The first one says what the page as a whole is about."""
+        return self._classic(page) if self.classic else self._by_section(page)
+
+    def _classic(self, page: Page) -> list[Chunk]:
+        blocks = (
+            (number, block)
+            for number, section in enumerate(page.sections)
+            for block in (Block(PROSE, section.line, section.heading), *section.blocks())
+            if block.kind != CODE and block.text
+        )
+        return [Chunk(0, page.title_line, " ".join([page.title, *page.tags])), *self._pack(blocks)]
+
+    def _by_section(self, page: Page) -> list[Chunk]:
+        about = " ".join(filter(None, [f"{page.title}.", page.description, ", ".join(page.tags)]))
+        chunks = [Chunk(0, page.title_line, about[: self.size])]
+        for number, section in enumerate(page.sections):
+            names = ": ".join(filter(None, [page.title, page.heading(number)]))
+            prefix = f"{names[:_PREFIX_CHARS]}. "
+            blocks = (
+                (number, block._replace(text=block.text[:_CODE_CHARS]))
+                if block.kind == CODE
+                else (number, block)
+                for block in section.blocks()
+            )
+            chunks += (chunk._replace(prefix=prefix) for chunk in self._pack(blocks))
+        return chunks
+
+    def _pack(self, blocks: Iterable[tuple[int, Block]]) -> Iterator[Chunk]:
+        texts: list[str] = []
+        length = section = line = 0
+        for number, block in blocks:
+            for text in self._cut(block.text):
+                if texts and length + len(text) > self.size:
+                    yield Chunk(section, line, " ".join(texts))
+                    texts = []
+                if not texts:
+                    length, section, line = 0, number, block.line
+                texts.append(text)
+                length += len(text) + 1
+        if texts:
+            yield Chunk(section, line, " ".join(texts))
+
+    def _cut(self, text: str) -> Iterator[str]:
+        """Pieces that fit a chunk, ending with a sentence where possible."""
+        start = 0
+        while len(text) - start > self.size:
+            window = (start + self.size // 2, start + self.size)
+            found = next(filter(None, (pattern.match(text, *window) for pattern in _BREAKS)), None)
+            end = found.end() if found else window[1]
+            yield text[start:end].strip()
+            start = end
+        yield text[start:]

@@ -1,0 +1,218 @@
+"""An immutable set of pages with their words, in order and inverted.
+
+The words in order (`tokens`) are the source of truth. They answer questions about a few pages,
+such as phrases and sections, and the postings are derived from them to answer questions about
+all pages.
+"""
+
+import itertools
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats, Ints, owners, select_rows, starts_of
+from ..pages.page import Page
+from .words import Analyzer, Field
+
+OWN_FIELDS = int(Field.LINK)
+
+
+class Vectors(NamedTuple):
+    """One model's vectors for the chunks of a segment's pages."""
+
+    starts: Ints
+    chunks: Ints
+    sections: Ints
+    centroids: Floats
+
+
+class Runs(NamedTuple):
+    """Stretches of `tokens` that lie in one field."""
+
+    of_page: Ints
+    starts: Ints
+    fields: Ints
+    parts: Ints
+    """The section that a run is in, or the link whose text it is."""
+
+
+class Postings(NamedTuple):
+    """For each word, the units that hold it. A unit is a field of a page, or one of its links."""
+
+    starts: Ints
+    units: Ints
+    counts: Ints
+    page_counts: Ints
+    """For each word, how many pages hold it."""
+    unit_starts: Ints
+    unit_lengths: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Segment:
+    pages: Sequence[Page]
+    words: list[str]
+    stems: list[str]
+    """Sorted, with `words` alongside, so the forms of one stem have adjacent postings."""
+    by_spelling: Ints
+    tokens: Ints
+    runs: Runs
+    postings: Postings
+    routes: list[str]
+    link_routes: Ints
+    """For each link, its place in `routes`."""
+    vectors: Mapping[str, Vectors] = field(default_factory=dict)
+
+    def forms(self, stem: str) -> tuple[int, int]:
+        """The range of words that have this stem."""
+        low = bisect_left(self.stems, stem)
+        return low, bisect_right(self.stems, stem, low)
+
+    def starting_with(self, prefix: str) -> Ints:
+        spelling = self.words.__getitem__
+        low = bisect_left(self.by_spelling, prefix, key=spelling)
+        high = bisect_left(self.by_spelling, prefix + "\U0010ffff", low, key=spelling)
+        return self.by_spelling[low:high]
+
+    @cached_property
+    def by_length(self) -> dict[int, tuple[list[str], list[int]]]:
+        """The alphabetic words and their numbers, by length."""
+        found: dict[int, tuple[list[str], list[int]]] = defaultdict(lambda: ([], []))
+        for number, word in enumerate(self.words):
+            if word.isalpha():
+                words, numbers = found[len(word)]
+                words.append(word)
+                numbers.append(number)
+        return found
+
+    def page_tokens(self, row: int) -> Ints:
+        starts, of_page = self.runs.starts, self.runs.of_page
+        return self.tokens[starts[of_page[row]] : starts[of_page[row + 1]]]
+
+    def with_vectors(self, key: str, vectors: Vectors) -> "Segment":
+        return replace(self, vectors={**self.vectors, key: vectors})
+
+
+def _numbering() -> defaultdict[str, int]:
+    return defaultdict(itertools.count().__next__)
+
+
+def build(pages: Sequence[Page], analyzer: Analyzer) -> Segment:
+    """Index pages. Each distinct piece of text is analysed once, and numpy does the rest."""
+    piece_ids = _numbering()
+    number = piece_ids.__getitem__
+    stream: list[int] = []
+    ends, fields, parts, of_page = [0], [], [], [0]
+    for page in pages:
+        for run_field, part, text in analyzer.runs(page):
+            stream += map(number, text.split())
+            ends.append(len(stream))
+            fields.append(run_field)
+            parts.append(part)
+        of_page.append(len(fields))
+
+    word_ids = _numbering()
+    number = word_ids.__getitem__
+    flat: list[int] = []
+    edges = [0]
+    for piece in piece_ids:
+        in_order, others = analyzer.words(piece)
+        flat += map(number, in_order)
+        edges.append(len(flat))
+        flat += map(number, others)
+        edges.append(len(flat))
+
+    # Within a run the other forms follow all the words, so that phrases stay adjacent.
+    rows = np.array(stream, np.int64) * 2
+    del stream
+    run_ends, table, bounds = np.array(ends), np.array(flat, np.int32), np.array(edges)
+    halves = []
+    for half in (0, 1):
+        positions, lengths = select_rows(bounds, rows + half)
+        halves.append((table[positions], starts_of(lengths)[run_ends]))
+    (in_order_ids, in_order_starts), (other_ids, other_starts) = halves
+    tokens = np.insert(in_order_ids, in_order_starts[1:].repeat(np.diff(other_starts)), other_ids)
+
+    starts = in_order_starts + other_starts
+    runs = Runs(np.array(of_page), starts, np.array(fields, np.int8), np.array(parts, np.int32))
+    words = list(word_ids)
+    return _invert(pages, words, analyzer.stems(words), tokens, runs)
+
+
+def merge(sources: Sequence[tuple[Segment, Ints]]) -> Segment:
+    """One segment from chosen rows of several. It keeps the vectors that all of them have."""
+    word_ids = _numbering()
+    stems: dict[str, str] = {}
+    columns = []
+    for segment, rows in sources:
+        stems.update(zip(segment.words, segment.stems, strict=True))
+        renumbered = np.array([word_ids[word] for word in segment.words], np.int32)
+        kept, run_counts = select_rows(segment.runs.of_page, rows)
+        positions, lengths = select_rows(segment.runs.starts, kept)
+        kinds = segment.runs.fields[kept], segment.runs.parts[kept]
+        columns.append((renumbered[segment.tokens[positions]], run_counts, lengths, *kinds))
+    tokens, run_counts, lengths, fields, parts = map(np.concatenate, zip(*columns, strict=True))
+    pages = [segment.pages[row] for segment, rows in sources for row in rows.tolist()]
+    runs = Runs(starts_of(run_counts), starts_of(lengths), fields, parts)
+    merged = _invert(pages, list(stems), list(stems.values()), tokens, runs)
+    filled = [source for source in sources if len(source[1])] or sources
+    keys = set.intersection(*(set(segment.vectors) for segment, _ in filled))
+    return replace(merged, vectors={key: _merge_vectors(filled, key) for key in keys})
+
+
+def _merge_vectors(sources: Sequence[tuple[Segment, Ints]], key: str) -> Vectors:
+    columns = []
+    for segment, rows in sources:
+        starts, chunks, sections, centroids = segment.vectors[key]
+        kept, counts = select_rows(starts, rows)
+        columns.append((counts, chunks[kept], sections[kept], centroids[rows]))
+    counts, chunks, sections, centroids = map(np.concatenate, zip(*columns, strict=True))
+    return Vectors(starts_of(counts), chunks, sections, centroids)
+
+
+def _invert(
+    pages: Sequence[Page], words: list[str], stems: list[str], tokens: Ints, runs: Runs
+) -> Segment:
+    used = np.flatnonzero(np.bincount(tokens, minlength=len(words))).tolist()
+    used.sort(key=words.__getitem__)
+    order = sorted(used, key=stems.__getitem__)
+    renumbered = np.zeros(len(words), np.int32)
+    renumbered[order] = np.arange(len(order))
+    tokens = renumbered[tokens]
+
+    unit_counts = np.array([OWN_FIELDS + len(page.links) for page in pages], np.int64)
+    unit_starts = starts_of(unit_counts)
+    run_units = unit_starts[:-1].repeat(np.diff(runs.of_page)) + runs.fields
+    run_units += runs.parts * (runs.fields == Field.LINK)
+    run_lengths = np.diff(runs.starts)
+    keys = tokens.astype(np.int64) << 32
+    keys |= run_units.repeat(run_lengths)
+    keys, counts = np.unique(keys, return_counts=True)
+    posted, units = keys >> 32, keys.astype(np.int32)
+    opens_page = np.diff(posted << 32 | owners(unit_counts)[units], prepend=-1) != 0
+    postings = Postings(
+        starts_of(np.bincount(posted, minlength=len(order))),
+        units,
+        counts.astype(np.int32),
+        np.bincount(posted[opens_page], minlength=len(order)),
+        unit_starts,
+        np.bincount(run_units, run_lengths, int(unit_starts[-1])).astype(np.int32),
+    )
+    route_ids = _numbering()
+    link_routes = [route_ids[routes] for page in pages for _, routes in page.links]
+    return Segment(
+        pages,
+        [words[word] for word in order],
+        [stems[word] for word in order],
+        renumbered[used],
+        tokens,
+        runs,
+        postings,
+        list(route_ids),
+        np.array(link_routes, np.int32),
+    )

@@ -1,0 +1,117 @@
+"""Embeds an index, and compares a query with it.
+
+Vectors are unit length, scaled by `UNIT` and rounded. Their dot products are then whole numbers
+under 2**24, which float32 holds exactly, so a cosine does not depend on how BLAS orders the sum
+or on which segment a page is in.
+"""
+
+import itertools
+from collections.abc import Generator, Sequence
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from ..arrays import Floats, Ints, select_rows, starts_of
+from .chunks import Chunk, Chunker
+from .index import Index
+from .segment import Segment, Vectors
+
+UNIT = 4000
+_SLAB = 2048
+
+
+def quantise(vectors: Floats) -> Ints:
+    norms = np.sqrt((vectors * vectors).sum(axis=-1, keepdims=True))
+    rounded: Ints = np.rint(vectors * (UNIT / np.maximum(norms, 1e-12))).astype(np.int16)
+    return rounded
+
+
+class Embedder(Protocol):
+    key: str
+    """Changes whenever the vectors would."""
+    dims: int
+    batch: int
+    """How many chunks make a short step of work."""
+
+    def embed(self, texts: Sequence[str]) -> Ints: ...
+
+    def embed_query(self, text: str) -> Floats: ...
+
+
+class Cosines(NamedTuple):
+    """A query's cosine to every chunk of some pages."""
+
+    values: Floats
+    starts: Ints
+    sections: Ints
+
+    def best(self) -> Floats:
+        return np.maximum.reduceat(self.values, self.starts[:-1])
+
+    def best_chunk(self, page: int) -> tuple[int, int]:
+        """The number of a page's closest chunk, and its section."""
+        start = self.starts.item(page)
+        chunk = int(self.values[start : self.starts.item(page + 1)].argmax())
+        return chunk, self.sections.item(start + chunk)
+
+
+class Space(NamedTuple):
+    """A model together with the way that pages are cut for it."""
+
+    embedder: Embedder
+    chunker: Chunker
+
+    @property
+    def key(self) -> str:
+        return f"{self.embedder.key}-{self.chunker.key}"
+
+    def missing(self, index: Index) -> list[Segment]:
+        key = self.key
+        return [part.segment for part in index.parts if key not in part.segment.vectors]
+
+    def embed(self, segment: Segment) -> Generator[int, None, Segment]:
+        """Embed a segment in short steps, yielding the number of pages done."""
+        counts: list[int] = []
+
+        def chunks() -> Generator[Chunk, None, None]:
+            for page in segment.pages:
+                found = self.chunker(page)
+                counts.append(len(found))
+                yield from found
+
+        pending = chunks()
+        data, sections = bytearray(), []
+        while batch := list(itertools.islice(pending, self.embedder.batch)):
+            data += self.embedder.embed([chunk.text for chunk in batch]).tobytes()
+            sections += [chunk.section for chunk in batch]
+            yield len(counts) - 1
+        vectors = np.frombuffer(data, np.int16).reshape(-1, self.embedder.dims)
+        starts = starts_of(counts)
+        centroids = np.empty((len(counts), self.embedder.dims), np.float32)
+        for row, (start, end) in enumerate(itertools.pairwise(starts.tolist())):
+            centroids[row] = quantise(vectors[start:end].sum(axis=0, dtype=np.float64))
+            if row % 256 == 255:
+                yield len(counts) - 1
+        embedded = Vectors(starts, vectors, np.array(sections, np.int32), centroids)
+        return segment.with_vectors(self.key, embedded)
+
+    def to_centroids(self, index: Index, query: Floats) -> Floats:
+        """The query's cosine to the mean chunk of each slot."""
+        key = self.key
+        dots = [part.segment.vectors[key].centroids @ query for part in index.parts]
+        return np.concatenate(dots, dtype=np.float64) / UNIT**2
+
+    def to_chunks(self, index: Index, slots: Ints, query: Floats) -> Cosines:
+        """The query's cosine to the chunks of the pages in ascending `slots`."""
+        key = self.key
+        dots, counts, sections = [np.empty(0, np.float32)], [], []
+        for part, _, rows in index.by_part(slots):
+            vectors = part.segment.vectors[key]
+            chunks, lengths = select_rows(vectors.starts, rows)
+            for start in range(0, len(chunks), _SLAB):
+                slab = vectors.chunks.take(chunks[start : start + _SLAB], axis=0)
+                dots.append(slab.astype(np.float32) @ query)
+            counts.append(lengths)
+            sections.append(vectors.sections[chunks])
+        values = np.concatenate(dots, dtype=np.float64) / UNIT**2
+        return Cosines(values, starts_of(np.concatenate(counts)), np.concatenate(sections))

@@ -1,0 +1,1 @@
+"""Embedding models: fetching, locking and running them. The only layer that uses the network."""

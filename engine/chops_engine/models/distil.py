@@ -1,0 +1,52 @@
+"""Distils a static model from a sentence encoder, by model2vec's recipe but without torch."""
+
+import json
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+from safetensors.numpy import save
+
+from .encoder import Encoder
+from .static import principal_components
+from .store import Pin, sha256
+
+_DIMS = 256
+_SIF = 1e-4
+_BATCH = 256
+
+
+def distil(
+    encoder: Encoder, tokenizer: Path, folder: Path, name: str, report: Callable[[float], None]
+) -> Pin:
+    """Write a model2vec folder: each token encoded alone, reduced by PCA, weighted by Zipf rank."""
+    vocabulary = encoder.tokenizer.get_vocab()
+    tokens = np.array(sorted(n for token, n in vocabulary.items() if not _is_reserved(token)))
+    opening, closing = encoder.tokenizer.encode("").ids
+    rows = np.stack([np.full_like(tokens, opening), tokens, np.full_like(tokens, closing)], axis=1)
+    encoded = np.empty((len(rows), encoder.dims), np.float32)
+    for start in range(0, len(rows), _BATCH):
+        report(start / len(rows))
+        encoded[start : start + _BATCH] = encoder.run(rows[start : start + _BATCH].astype(np.int64))
+    reduced = principal_components(encoded, _DIMS)
+
+    # A WordPiece vocabulary is ordered by frequency, so rank stands in for probability.
+    probability = 1 / np.arange(2, len(tokens) + 2)
+    probability /= probability.sum()
+    scale = np.abs(reduced).max(axis=1) / 127
+    table = np.zeros((len(vocabulary), _DIMS), np.int8)
+    weights = np.zeros(len(vocabulary), np.float32)
+    table[tokens] = np.rint(reduced / scale[:, None])
+    weights[tokens] = scale * _SIF / (_SIF + probability)
+
+    (folder / "model.safetensors").write_bytes(save({"embeddings": table, "weights": weights}))
+    shutil.copyfile(tokenizer, folder / "tokenizer.json")
+    config = {"model_type": "model2vec", "hidden_dim": _DIMS, "normalize": True}
+    (folder / "config.json").write_text(json.dumps(config), "utf-8")
+    files = {path.name: sha256(path) or "" for path in folder.iterdir()}
+    return Pin(name, Pin(name, "", files).key, files)
+
+
+def _is_reserved(token: str) -> bool:
+    return len(token) > 2 and token.startswith("[") and token.endswith("]")

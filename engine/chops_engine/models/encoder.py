@@ -1,0 +1,73 @@
+"""A sentence encoder on ONNX Runtime."""
+
+import functools
+import hashlib
+import json
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..cache import VectorCache
+from ..index.vectors import quantise
+from .store import Pin
+from .tokenizer import load_tokenizer
+
+POOLING = "1_Pooling/config.json"
+_MAX_TOKENS = 256
+
+
+class Encoder:
+    def __init__(self, folder: Path, pin: Pin, threads: int = 1) -> None:
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.log_severity_level = 4
+        graph = next(name for name in pin.files if name.endswith(".onnx"))
+        self._session = onnxruntime.InferenceSession(
+            str(folder / graph), options, providers=["CPUExecutionProvider"]
+        )
+        self._inputs = [found.name for found in self._session.get_inputs()]
+        self.tokenizer = load_tokenizer(folder / "tokenizer.json")
+        pooling = json.loads((folder / POOLING).read_bytes()) if POOLING in pin.files else {}
+        self._first_token_only = bool(pooling.get("pooling_mode_cls_token"))
+        self._cache = VectorCache()
+        self._map = ThreadPoolExecutor(threads, "encode").map if threads > 1 else map
+        self.key = pin.key
+        self.dims = len(self._encode(""))
+        self.batch = 3 if threads == 1 else 24 * threads
+        # Labelled queries run again after every edit.
+        self._query = functools.lru_cache(4096)(lambda text: self._encode(text).astype(np.float32))
+
+    def run(self, tokens: Ints) -> Floats:
+        """The mean-pooled vector of each row of token ids."""
+        known = {"input_ids": tokens, "attention_mask": np.ones_like(tokens)}
+        inputs = {name: known.get(name, np.zeros_like(tokens)) for name in self._inputs}
+        states: Floats = self._session.run(None, inputs)[0]
+        if states.ndim == 3:
+            states = states[:, 0] if self._first_token_only else states.mean(axis=1)
+        return states
+
+    def _encode(self, text: str) -> Ints:
+        # One text at a time: a quantised model's output depends on the rest of its batch.
+        ids = self.tokenizer.encode(text).ids
+        if len(ids) > _MAX_TOKENS:
+            ids = ids[: _MAX_TOKENS - 1] + ids[-1:]
+        return quantise(self.run(np.array([ids], np.int64))[0])
+
+    def embed(self, texts: Sequence[str]) -> Ints:
+        keys = [hashlib.sha256((self.key + text).encode()).digest()[:16] for text in texts]
+        vectors = self._cache.get(keys)
+        missing = {key: text for key, text in zip(keys, texts, strict=True) if key not in vectors}
+        if missing:
+            encoded = self._map(self._encode, missing.values())
+            new = {key: vector.tobytes() for key, vector in zip(missing, encoded, strict=True)}
+            self._cache.put(new)
+            vectors |= new
+        return np.frombuffer(b"".join(vectors[key] for key in keys), np.int16).reshape(-1, self.dims)
+
+    def embed_query(self, text: str) -> Floats:
+        return self._query(text)

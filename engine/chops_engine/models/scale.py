@@ -1,0 +1,49 @@
+"""Puts every model's cosines on one scale, so that one set of weights serves them all."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats
+from ..index.vectors import UNIT, Embedder
+
+# A question, and a passage that answers it. No passage answers another question.
+_PROBES = (
+    ("reset a forgotten password", "Sign-in help. Request a link by email to choose a new password."),
+    ("back up the database", "Snapshots. Copies of your database are taken nightly and kept a week."),
+    ("change the font size", "Appearance. Make the text larger or smaller in the display settings."),
+    ("how much does it cost", "Pricing. Plans are billed monthly, and the cost depends on seats."),
+    ("install on a laptop", "Installation. Download the package for your computer and run it."),
+    ("request timed out", "Network errors. Retry a request when the server is slow to respond."),
+    ("sort a list of numbers", "Ordering. This function arranges an array in ascending order."),
+    ("translate the interface", "Languages. Add a locale file to show menus in another language."),
+    ("crop a picture", "Images. Trim the edges of a photo, rotate it or scale it down."),
+    ("invite a colleague", "Teams. Send an invitation to add a member to your organisation."),
+    ("write unit tests", "Testing. Each test calls your code and asserts on the result."),
+    ("print on both sides", "Printers. Duplex mode uses the front and back of each sheet."),
+    ("battery drains quickly", "Power. Dim the screen to make a battery charge last longer."),
+    ("merge two branches", "Version control. Combine commits from a branch and fix conflicts."),
+    ("schedule a weekly meeting", "Calendar. Create an event that repeats on the same day each week."),
+    ("no sound from the speakers", "Audio. Check the volume and choose the right output device."),
+)  # fmt: skip
+
+
+class Scale(NamedTuple):
+    """A model's typical cosine between a question and an unrelated or a fitting passage."""
+
+    unrelated: float
+    related: float
+
+    def closeness(self, cosines: Floats) -> Floats:
+        """0 for unrelated text and 1 for a good answer."""
+        return (cosines - self.unrelated) / (self.related - self.unrelated)
+
+
+def measure_scale(embedder: Embedder) -> Scale:
+    questions, passages = (embedder.embed(texts) / UNIT for texts in zip(*_PROBES, strict=True))
+    cosines = questions @ passages.T
+    fitting = np.eye(len(_PROBES), dtype=np.bool_)
+    unrelated, related = float(cosines[~fitting].mean()), float(cosines[fitting].mean())
+    if related - unrelated < 0.02:
+        return Scale(0.0, 0.5)  # The model knows no English; assume the usual scale.
+    return Scale(round(unrelated, 6), round(related, 6))

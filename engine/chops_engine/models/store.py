@@ -1,0 +1,146 @@
+"""Downloads hub models into the cache, and checks them against their hashes."""
+
+import atexit
+import contextlib
+import errno
+import functools
+import hashlib
+import json
+import re
+import shutil
+import tempfile
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from ..cache import abandoned, atomic_write, cache_folder
+from ..errors import ModelUnavailable
+
+HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
+_MANIFEST = "manifest.json"
+_STORAGE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EACCES)
+
+
+class Pin(NamedTuple):
+    """Exactly one version of a model: a hub revision or a folder, and its files' SHA-256."""
+
+    name: str
+    revision: str
+    files: dict[str, str]
+
+    @property
+    def key(self) -> str:
+        return hashlib.sha256(repr(sorted(self.files.items())).encode()).hexdigest()[:16]
+
+
+DEFAULT = Pin(
+    "Xenova/all-MiniLM-L6-v2",
+    "751bff37182d3f1213fa05d7196b954e230abad9",
+    {
+        "onnx/model_quantized.onnx": "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",  # noqa: E501
+        "tokenizer.json": "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
+    },
+)
+
+
+def sha256(path: Path) -> str | None:
+    try:
+        info = path.stat()
+        return _sha256(path, info.st_mtime_ns, info.st_ctime_ns) if path.is_file() else None
+    except OSError:
+        return None
+
+
+@functools.cache
+def _sha256(path: Path, *stamp: int) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def mismatches(folder: Path, pin: Pin) -> list[str]:
+    return [name for name, digest in pin.files.items() if sha256(folder / name) != digest]
+
+
+@functools.cache
+def _scratch() -> Path:
+    folder = tempfile.mkdtemp(prefix="chops-lsp-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return Path(folder)
+
+
+def _homes(name: str) -> list[Path]:
+    """Where a model's revisions lie: the cache, and a scratch folder if the cache has failed."""
+    bases = [cache_folder() / "models", *([_scratch()] if _scratch.cache_info().currsize else [])]
+    return [base / name.replace("/", "--") for base in bases]
+
+
+def stored(name: str, wanted: Pin | None = None) -> tuple[Path, Pin] | None:
+    """An intact copy of the wanted version, or else of the version fetched last."""
+    for home in _homes(name):
+        with contextlib.suppress(OSError, ValueError, TypeError, AttributeError):
+            pin = wanted or Pin(*json.loads((home / _MANIFEST).read_bytes()))
+            if not mismatches(home / pin.revision, pin):
+                return home / pin.revision, pin
+    return None
+
+
+def install(name: str, fill: Callable[[Path], Pin]) -> tuple[Path, Pin]:
+    """Let `fill` write a model's files, and move them into the cache once they are whole."""
+    try:
+        return _install(_homes(name)[0], fill)
+    except OSError:
+        try:
+            return _install(_scratch() / name.replace("/", "--"), fill)
+        except OSError as error:
+            raise ModelUnavailable(f"cannot store the model {name}: {error}") from None
+
+
+def _install(home: Path, fill: Callable[[Path], Pin]) -> tuple[Path, Pin]:
+    home.mkdir(parents=True, exist_ok=True)
+    for path in filter(abandoned, home.iterdir()):
+        shutil.rmtree(path, ignore_errors=True)
+    with tempfile.TemporaryDirectory(".partial", dir=home) as staging:
+        pin = fill(Path(staging))
+        for name in pin.files:
+            target = home / pin.revision / name
+            target.parent.mkdir(parents=True, exist_ok=True)
+            Path(staging, name).replace(target)
+    with atomic_write(home / _MANIFEST) as file:
+        file.write(json.dumps(pin).encode())
+    return home / pin.revision, pin
+
+
+def download(
+    name: str, wanted: Pin | None, choose: Callable[[Sequence[str]], list[str]]
+) -> tuple[Path, Pin]:
+    """Fetch the wanted version, or else the files that `choose` picks from the newest."""
+    import huggingface_hub as hub
+    from huggingface_hub.utils import logging, tqdm
+
+    logging.set_verbosity_error()
+    quiet = type("Quiet", (tqdm,), {"display": lambda *_, **__: None})
+
+    def fill(folder: Path) -> Pin:
+        try:
+            if wanted:
+                revision, files = wanted.revision, list(wanted.files)
+            else:
+                info = hub.model_info(name)
+                revision, files = str(info.sha), choose([s.rfilename for s in info.siblings or ()])
+            for file in files:
+                hub.hf_hub_download(
+                    name, file, revision=revision, local_dir=folder, tqdm_class=quiet
+                )
+        except ModelUnavailable:
+            raise
+        except Exception as error:  # The hub client lets its HTTP library's errors through.
+            if isinstance(error, OSError) and error.errno in _STORAGE_ERRORS:
+                raise
+            cause = str(error.__cause__ or error).strip().partition("\n")[0]
+            raise ModelUnavailable(f"cannot download {name}: {cause}") from None
+        pin = Pin(name, revision, {file: sha256(folder / file) or "" for file in files})
+        if wanted and pin.files != wanted.files:
+            raise ModelUnavailable(f"the download of {name} does not match its recorded hashes")
+        return pin
+
+    return install(name, fill)

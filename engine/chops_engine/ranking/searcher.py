@@ -1,0 +1,34 @@
+"""The one entry to ranking."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from .. import limits
+from ..errors import ChopsError
+from ..index.index import Index
+from ..settings import STAGES, Settings, Stage
+from .blend import BlendRanking
+from .classic import ClassicRanking
+from .ranking import Meaning, Ranking
+from .weights import Weights
+
+
+class Searcher(NamedTuple):
+    index: Index
+    settings: Settings
+    meanings: Mapping[Stage, Meaning]
+    """The stages above `keyword` for which the index has vectors."""
+    weights: Weights | None = None
+    """Replaces the blend's own weights."""
+
+    @property
+    def stage(self) -> Stage:
+        return STAGES[len(self.meanings)]
+
+    def search(self, query: str) -> Ranking:
+        if len(query) > limits.QUERY_CHARS:
+            raise ChopsError(f"the query is over the limit of {limits.QUERY_CHARS:,} characters")
+        query = query.encode(errors="replace").decode()
+        if self.settings.ranking == "classic":
+            return ClassicRanking(query, self.index, self.settings, self.meanings.get("static"))
+        return BlendRanking(query, self.index, self.settings, self.meanings, self.weights)

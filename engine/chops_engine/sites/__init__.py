@@ -1,0 +1,1 @@
+"""What each site generator makes of a folder of Markdown. No config is ever executed."""

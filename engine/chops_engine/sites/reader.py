@@ -1,0 +1,126 @@
+"""Reads one file as its site's generator would."""
+
+import posixpath
+import re
+import time
+import unicodedata
+from typing import Any
+
+from ..files import digest_of
+from ..pages import front_matter
+from ..pages.markdown import parse_body
+from ..pages.page import CODE, Page, Problem, Section
+from ..structured import as_list, as_text, lookup
+from .context import Context, Site
+from .generators import HUGO, JEKYLL, OBSIDIAN, Generator
+from .routes import link_routes
+from .urls import Route
+
+_INLINE_TAG = re.compile(r"(?<!\S)#([\w/-]*[^\W\d][\w/-]*)")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+SCHEDULED = "its publish date has not come"
+
+
+def context_id(context: Context) -> str:
+    return repr(tuple(context)) if any(context) else ""
+
+
+def unreadable(path: str, context: Context, cause: str, line: int) -> Page:
+    problem = Problem("unreadable-page", line, f"This page cannot be read: {cause}.")
+    if context.hidden:
+        return Page(path, "", context_id(context), hidden=context.hidden)
+    return Page(path, "", context_id(context), hidden=cause, problem=problem)
+
+
+def read_page(site: Site, path: str, text: str, context: Context) -> Page:
+    layout, generator = site.layout, site.layout.generator
+    page = Page(path, digest_of(text), context_id(context), hidden=context.hidden)
+    mount = layout.mount_of(path)
+    if mount is None:
+        return page
+    text = unicodedata.normalize("NFC", text)
+    front = front_matter.split(text, generator.unfenced)
+    values = (context.defaults or {}) | front.values
+
+    inner = unicodedata.normalize("NFC", posixpath.splitext(path[len(mount.folder) :])[0])
+    *folders, stem = inner.lstrip("/").split("/")
+    prefix = mount.prefix
+    if (code := site.language_suffix(path)) in layout.options.languages:
+        stem = stem[: -len(code) - 1]
+        prefix = code if context.edition else prefix
+    url = generator.url(Route(prefix, folders, stem, values, layout.options))
+    hidden = context.hidden or _hidden(generator, front, values)
+    title = as_text(values.get("title"))
+    if hidden:
+        return page._replace(url=url, title=title or stem, hidden=hidden)
+
+    body_line = text.count("\n", 0, front.body) + 1
+    mdx = generator.mdx or path.lower().endswith(".mdx")
+    sections, links = parse_body(text[front.body :], body_line, mdx)
+    headline = _headline(sections)
+    names = [context.title, title, headline.heading if headline and not title else ""]
+    if generator is OBSIDIAN and not title:
+        names.insert(0, stem)
+    titled = any(names)
+    names += [as_text(v) for key in generator.alias_keys for v in as_list(lookup(values, key))]
+    if not titled:
+        name = folders[-1] if folders and stem.lower() in ("index", "_index", "readme") else stem
+        name = re.sub(r"[-_]+", " ", name).strip() or name
+        names.insert(0, name[:1].upper() + name[1:])
+    shown, *aliases = list(dict.fromkeys(filter(None, names))) or [path]
+
+    tags_by_key = {
+        key: tags
+        for key in dict.fromkeys((*generator.tag_keys, "taxonomies.tags"))
+        if (tags := front_matter.read_tags(lookup(values, key), generator is JEKYLL))
+    }
+    tags = [tag for found in tags_by_key.values() for tag in found]
+    if generator is OBSIDIAN:
+        prose = (block.text for s in sections for block in s.blocks() if block.kind != CODE)
+        tags += _INLINE_TAG.findall("\n".join(prose))
+    title_line = front.line_of(text, "title") if title else headline.line if headline else 0
+    return page._replace(
+        url=url,
+        title=shown,
+        aliases=aliases,
+        description=as_text(values.get("description")),
+        tags=list(dict.fromkeys(tags)),
+        tag_key=next(iter(tags_by_key), ""),
+        edition=context.edition,
+        title_line=title_line or 1,
+        description_line=front.line_of(text, "description") if "description" in values else 0,
+        front_matter_end=body_line - 1 + (front.syntax == "json"),
+        titled=titled,
+        problem=front.problem,
+        sections=sections or [Section("", 0, title_line or 1, "", "", (), "")],
+        links=[
+            (label, routes)
+            for label, target in links
+            if (routes := link_routes(target, path, url, mount.folder))
+        ],
+    )
+
+
+def _headline(sections: list[Section]) -> Section | None:
+    """The heading that can stand as the title: one that opens the page, or a first H1."""
+    first = next((section for section in sections[:2] if section.heading), None)
+    return first if first and (first is sections[0] or first.level == 1) else None
+
+
+def _hidden(generator: Generator, front: front_matter.FrontMatter, values: dict[str, Any]) -> str:
+    for key, hiding in generator.hidden_by:
+        if key.partition(".")[0] in values and (
+            (value := as_text(lookup(values, key)).lower()) in hiding
+        ):
+            own = lookup(front.values, key) is not None
+            return f"{'its front matter sets' if own else 'it inherits'} {key} = {value}"
+    if generator is JEKYLL and not front.syntax:
+        return "Jekyll only makes pages of files with front matter"
+    if generator is HUGO:
+        published = as_text(values.get("publishdate") or values.get("date"))[:10]
+        expires = as_text(values.get("expirydate"))[:10]
+        if _DATE.match(published) and published > time.strftime("%Y-%m-%d"):
+            return SCHEDULED
+        if _DATE.match(expires) and expires <= time.strftime("%Y-%m-%d"):
+            return "its expiry date has passed"
+    return ""

@@ -1,0 +1,176 @@
+"""Keeps one workspace's pages, index and vectors in step with its files.
+
+A workspace is driven by one thread. What it hands out (catalog, index, searcher) is immutable,
+so other threads may use those at any time.
+"""
+
+import os
+from collections.abc import Collection, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from . import snapshot
+from .catalog import Catalog, Change
+from .errors import ChopsError
+from .files import FOLDER_DEFAULTS, Disk, Listing, compile_patterns, is_markdown, under
+from .findings import Finding
+from .index.chunks import Chunker
+from .index.index import Index
+from .index.segment import Segment
+from .index.vectors import Space
+from .index.words import Analyzer, ClassicAnalyzer
+from .models.provider import Model, Provider, Report
+from .ranking.ranking import Meaning
+from .ranking.searcher import Searcher
+from .settings import Settings, Stage, resolve
+from .sites.context import Site, shapes_others
+from .sites.layout import Layout, detect
+
+
+class BadConfig(ChopsError):
+    def __init__(self, findings: list[Finding]) -> None:
+        super().__init__("\n".join(f"{f.path}:{f.line}: {f.message}" for f in findings))
+        self.findings = findings
+
+
+class Workspace:
+    def __init__(self, disk: Disk, settings: Settings, layout: Layout) -> None:
+        self.disk = disk
+        self.settings = settings
+        self.layout = layout
+        self.exclude = compile_patterns(settings.exclude)
+        self.listing = Listing()
+        self.site = Site(layout, (), disk.read)
+        self.meanings: dict[Stage, Meaning] = {}
+        classic = settings.ranking == "classic"
+        analyzer = ClassicAnalyzer() if classic else Analyzer(settings.language)
+        reading = layout.generator.name, layout.options._replace(flags=frozenset())
+        self._snapshot = snapshot.snapshot_path(
+            disk.root, classic, settings.language, reading, sorted(layout.options.flags)
+        )
+        self._saved: Segment | None = None
+        if cached := snapshot.load(self._snapshot):
+            self.catalog, self._saved = cached
+            self.index = Index.of(analyzer, self._saved)
+        else:
+            self.catalog, self.index = Catalog(), Index.build(analyzer, ())
+
+    @classmethod
+    def open(cls, root: Path, flags: Mapping[str, Any] | None = None) -> "Workspace":
+        """Read a workspace from disk, refusing a broken configuration."""
+        disk = Disk(root)
+        settings, problems = resolve(root, disk.read, flags or {})
+        if problems:
+            raise BadConfig(problems)
+        workspace = cls(disk, settings, detect(disk, settings.content))
+        workspace.scan()
+        return workspace
+
+    def scan(self, forced: Collection[str] = ()) -> Change:
+        """Walk the content folders and take in all that differs. `forced` files are read anew."""
+        self.listing = self.disk.walk(self.layout.tops, self.exclude)
+        stamps = self.listing.stamps
+        stamps.update({path: "" for path in self.disk.buffers if self.is_content(path)})
+        return self._sync(stamps, None, forced)
+
+    def refresh(self, paths: Collection[str]) -> Change:
+        """Take in the present state of some files."""
+        stamps = dict(self.catalog.stamps)
+        paths = [path for path in paths if self.is_content(path)]
+        for path in paths:
+            if path in self.disk.buffers:
+                stamps[path] = ""
+            elif stamp := self.disk.stamp(path):
+                stamps[path] = stamp
+            elif os.path.lexists(self.disk.root / path):
+                return self.scan(paths)  # A link, which only a walk can judge.
+            else:
+                stamps.pop(path, None)
+        alone = stamps.keys() == self.catalog.stamps.keys() and not any(map(shapes_others, paths))
+        return self._sync(stamps, paths if alone else None, paths)
+
+    def is_content(self, path: str) -> bool:
+        """Whether a walk would list this file."""
+        top = min((top for top in self.layout.tops if under(path, top)), key=len, default=None)
+        return (
+            top is not None
+            and (is_markdown(path) or path.endswith(FOLDER_DEFAULTS))
+            and not self.disk.ignored(path, self.exclude, top)
+            and not any(under(path, link) for link in self.listing.refused_links)
+        )
+
+    def _sync(
+        self, stamps: dict[str, str], only: Collection[str] | None, forced: Collection[str]
+    ) -> Change:
+        def read(path: str) -> str | None:
+            return self.disk.read(path, listed=True)
+
+        if only is None:
+            self.site = Site(self.layout, stamps, read)
+        known = Catalog(self.catalog.pages, {**self.catalog.stamps, **dict.fromkeys(forced, "")})
+        self.catalog, change = known.synced(self.site, stamps, read, only)
+        self.index = self.index.updated(*change)
+        return change
+
+    def add_model(self, stage: Stage, model: Model) -> None:
+        chunker = Chunker(self.settings.ranking == "classic", self.settings.chunk_chars)
+        space = Space(model.embedder, chunker)
+        self.meanings[stage] = Meaning(space, model.scale, model.english_only)
+
+    def embed(self, stage: Stage) -> Iterator[float]:
+        """Embed what lacks vectors, in short steps. The index may be updated between them."""
+        space = self.meanings[stage].space
+        jobs = {}
+        while missing := space.missing(self.index):
+            # The newest first: an edit is then searchable while a long job goes on.
+            segment = missing[-1]
+            jobs = {s: jobs[s] for s in missing if s in jobs}
+            job = jobs.setdefault(segment, space.embed(segment))
+            try:
+                yield next(job) / max(1, len(segment.pages))
+            except StopIteration as finished:
+                self.index = self.index.with_segment(segment, finished.value)
+
+    def searcher(self, index: Index | None = None) -> Searcher:
+        """A searcher at the best stage that is complete."""
+        index = self.index if index is None else index
+        meanings = {}
+        for stage in self.settings.stages[1:]:
+            if stage not in self.meanings or self.meanings[stage].space.missing(index):
+                break
+            meanings[stage] = self.meanings[stage]
+        return Searcher(index, self.settings, meanings)
+
+    def complete(self, report: Report) -> None:
+        """Load the models and embed everything, on every core."""
+        provider = Provider(self.settings, report, usable_cores())
+        try:
+            for stage in self.settings.stages[1:]:
+                if stage not in self.meanings:
+                    self.add_model(stage, provider.load(stage))
+                for done in self.embed(stage):
+                    report(f"Embedding pages ({stage})", done)
+        finally:
+            self.save()
+
+    def save(self) -> None:
+        """Write the cache, unless the next start would gain little from it."""
+        if self._saved is self.index.parts[0].segment and not self.index.outgrown:
+            return
+        self.index = self.index.merged(base=True)
+        self._saved = self.index.parts[0].segment
+        snapshot.save(self._snapshot, self.catalog, self._saved)
+
+    def why_left_out(self) -> dict[str, str]:
+        """Each file or folder under the content folder that search does not see, with why."""
+        reasons = self.listing.skipped | {f"{f}/": why for f, why in self.listing.denied.items()}
+        for path, page in self.catalog.pages.items():
+            if path not in self.index.slots:
+                classic = self.settings.ranking == "classic"
+                fallback = "classic leaves out section pages" if classic else "it has no text"
+                reasons[path] = page.hidden or fallback
+        return dict(sorted(reasons.items()))
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
