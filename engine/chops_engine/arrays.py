@@ -33,3 +33,8 @@ def select_rows(starts: Ints, rows: Ints) -> tuple[Ints, Ints]:
 def owners(lengths: Ints) -> Ints:
     """The row of each item."""
     return np.arange(len(lengths)).repeat(lengths)
+
+
+def sum_by(cells: Ints, values: Floats | Ints | Bools, size: int) -> Floats:
+    """The sum of the values that fall in each of `size` cells."""
+    return np.bincount(cells, values, size).astype(np.float64, copy=False)

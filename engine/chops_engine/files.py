@@ -7,7 +7,7 @@ import stat
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from . import limits
 from .errors import Unreadable
@@ -71,6 +71,7 @@ class Listing:
     """Files, each with a mark that changes when its content may have."""
     skipped: dict[str, str] = field(default_factory=dict)
     """Files and folders that were passed over, with the reason."""
+    follows_links: bool = False
     refused_links: list[str] = field(default_factory=list)
     folders: list[str] = field(default_factory=list)
     denied: dict[str, str] = field(default_factory=dict)
@@ -78,7 +79,7 @@ class Listing:
 
 def compile_patterns(lines: Iterable[str]) -> "GitIgnoreSpec | None":
     """Patterns in .gitignore syntax. As in git, a malformed one matches nothing."""
-    patterns = []
+    patterns: list[Any] = []
     for line in lines:
         if line.strip() and not line.startswith("#"):
             from pathspec import GitIgnoreSpec
@@ -222,7 +223,18 @@ class Disk:
         if any(under(target, other) or under(other, target) for other in claimed):
             return f"it links to {target or '.'}, which overlaps what is already read"
         claimed.append(target)
+        listing.follows_links = True
         listing.folders.append(target if (self.root / target).is_dir() else join(target, ".."))
+        return None
+
+
+class OpenFiles(Disk):
+    """Only the files that an editor has open, for a folder that nobody asked us to read."""
+
+    def walk(self, tops: Sequence[str], exclude: "GitIgnoreSpec | None") -> Listing:
+        return Listing()
+
+    def stamp(self, path: str) -> str | None:
         return None
 
 

@@ -18,7 +18,9 @@ def _git(root: Path, *arguments: str, stdin: bytes = b"") -> bytes | None:
     environment = {k: v for k, v in os.environ.items() if k not in _INHERITED} | _OFFLINE
     command = ["git", "-C", str(root), "-c", "core.fsmonitor=false", *arguments]
     try:
-        done = subprocess.run(command, input=stdin, capture_output=True, env=environment, timeout=60)
+        done = subprocess.run(
+            command, input=stdin, capture_output=True, env=environment, timeout=60
+        )
     except (OSError, subprocess.TimeoutExpired):
         return None
     return done.stdout if done.returncode == 0 else None

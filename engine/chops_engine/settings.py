@@ -50,7 +50,7 @@ class Knob(NamedTuple):
         return value
 
 
-def _knob(default: float | None, *spec: Any, **flags: bool) -> Any:
+def _knob(default: float | None, *spec: Any, **flags: Any) -> Any:
     return field(default=default, metadata={"knob": Knob(*spec, **flags)})
 
 
@@ -112,9 +112,9 @@ class Settings:
     dims: int | None = _knob(
         None, "--dims", None, 1, math.inf, (),
         "Reduce the static model to this many dimensions by PCA.", whole=True)
-    chunk_chars: int = _knob(
-        600, "--chunk-chars", None, 100, math.inf, (),
-        "About how many characters a chunk holds.", whole=True)
+    chunk_chars: int | None = _knob(
+        None, "--chunk-chars", None, 100, math.inf, (),
+        "About how many characters a chunk holds; by default 300, and 600 for classic.", whole=True)
     # fmt: on
 
     overrides: tuple[str, ...] = ()
@@ -132,7 +132,9 @@ class Settings:
 KNOBS: dict[str, Knob] = {
     f.name: f.metadata["knob"] for f in fields(Settings) if "knob" in f.metadata
 }
-KEYS: dict[str, str] = {f.name: f.metadata["help"] for f in fields(Settings) if "help" in f.metadata}
+KEYS: dict[str, str] = {
+    f.name: f.metadata["help"] for f in fields(Settings) if "help" in f.metadata
+}
 _CHOICES: dict[str, tuple[str, ...]] = {"ranking": RANKINGS, "stage": STAGES}
 _CLASSIC_KEYS = {"content", "model"} | {key for key, k in KNOBS.items() if k.ranker != "blend"}
 _BROWSER_KEYS = {"out", "prefix_rows"}

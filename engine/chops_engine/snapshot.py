@@ -35,7 +35,7 @@ def save(path: Path, catalog: Catalog, segment: Segment) -> None:
         "vectors": list(segment.vectors),
         **{name: getattr(segment, name) for name in ("words", "stems", "routes")},
     }
-    groups = {"runs": segment.runs, "postings": segment.postings, **segment.vectors}
+    groups: dict[str, Any] = {"runs": segment.runs, "postings": segment.postings, **segment.vectors}
     arrays = {name: getattr(segment, name) for name in ("by_spelling", "tokens", "link_routes")}
     for group, columns in groups.items():
         arrays |= {f"{group}/{name}": array for name, array in columns._asdict().items()}

@@ -5,7 +5,8 @@ so other threads may use those at any time.
 """
 
 import os
-from collections.abc import Collection, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Generator, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +34,13 @@ class BadConfig(ChopsError):
         self.findings = findings
 
 
+def strict_settings(disk: Disk, flags: Mapping[str, Any]) -> Settings:
+    settings, problems = resolve(disk.root, disk.read, flags)
+    if problems:
+        raise BadConfig(problems)
+    return settings
+
+
 class Workspace:
     def __init__(self, disk: Disk, settings: Settings, layout: Layout) -> None:
         self.disk = disk
@@ -42,6 +50,8 @@ class Workspace:
         self.listing = Listing()
         self.site = Site(layout, (), disk.read)
         self.meanings: dict[Stage, Meaning] = {}
+        self._jobs: dict[Stage, dict[Segment, Generator[int, None, Segment]]] = defaultdict(dict)
+        """Embedding that is under way, which an update does not restart."""
         classic = settings.ranking == "classic"
         analyzer = ClassicAnalyzer() if classic else Analyzer(settings.language)
         reading = layout.generator.name, layout.options._replace(flags=frozenset())
@@ -59,9 +69,7 @@ class Workspace:
     def open(cls, root: Path, flags: Mapping[str, Any] | None = None) -> "Workspace":
         """Read a workspace from disk, refusing a broken configuration."""
         disk = Disk(root)
-        settings, problems = resolve(root, disk.read, flags or {})
-        if problems:
-            raise BadConfig(problems)
+        settings = strict_settings(disk, flags or {})
         workspace = cls(disk, settings, detect(disk, settings.content))
         workspace.scan()
         return workspace
@@ -76,7 +84,11 @@ class Workspace:
     def refresh(self, paths: Collection[str]) -> Change:
         """Take in the present state of some files."""
         stamps = dict(self.catalog.stamps)
+        if self.listing.follows_links and any(map(is_markdown, paths)):
+            return self.scan(paths)  # The file may be known by another path.
         paths = [path for path in paths if self.is_content(path)]
+        if not paths:
+            return Change([], [])
         for path in paths:
             if path in self.disk.buffers:
                 stamps[path] = ""
@@ -113,23 +125,25 @@ class Workspace:
         return change
 
     def add_model(self, stage: Stage, model: Model) -> None:
-        chunker = Chunker(self.settings.ranking == "classic", self.settings.chunk_chars)
+        chunker = Chunker.of(self.settings)
         space = Space(model.embedder, chunker)
         self.meanings[stage] = Meaning(space, model.scale, model.english_only)
 
     def embed(self, stage: Stage) -> Iterator[float]:
         """Embed what lacks vectors, in short steps. The index may be updated between them."""
         space = self.meanings[stage].space
-        jobs = {}
         while missing := space.missing(self.index):
             # The newest first: an edit is then searchable while a long job goes on.
             segment = missing[-1]
-            jobs = {s: jobs[s] for s in missing if s in jobs}
+            jobs = self._jobs[stage] = {
+                s: job for s, job in self._jobs[stage].items() if s in missing
+            }
             job = jobs.setdefault(segment, space.embed(segment))
             try:
                 yield next(job) / max(1, len(segment.pages))
             except StopIteration as finished:
                 self.index = self.index.with_segment(segment, finished.value)
+                del jobs[segment]
 
     def searcher(self, index: Index | None = None) -> Searcher:
         """A searcher at the best stage that is complete."""
@@ -161,14 +175,23 @@ class Workspace:
         self._saved = self.index.parts[0].segment
         snapshot.save(self._snapshot, self.catalog, self._saved)
 
-    def why_left_out(self) -> dict[str, str]:
-        """Each file or folder under the content folder that search does not see, with why."""
+    def why_not_indexed(self, path: str) -> str | None:
+        """Why a file that exists is not searchable."""
+        if page := self.catalog.pages.get(path):
+            if page.hidden or path in self.index.slots:
+                return page.hidden or None
+            classic = self.settings.ranking == "classic"
+            return "classic leaves out section pages" if classic else "it has no text"
+        if "\0" in path or not self.disk.stamp(path):
+            return None
+        if not is_markdown(path):
+            return "it is not Markdown"
+        return self.disk.ignored(path, self.exclude) or "it is outside the content folder"
+
+    def left_out(self) -> dict[str, str]:
+        """Each file or folder in the content folder that search does not see, with why."""
         reasons = self.listing.skipped | {f"{f}/": why for f, why in self.listing.denied.items()}
-        for path, page in self.catalog.pages.items():
-            if path not in self.index.slots:
-                classic = self.settings.ranking == "classic"
-                fallback = "classic leaves out section pages" if classic else "it has no text"
-                reasons[path] = page.hidden or fallback
+        reasons |= {path: why for path in self.catalog.pages if (why := self.why_not_indexed(path))}
         return dict(sorted(reasons.items()))
 
 

@@ -1,5 +1,6 @@
 """Labelled queries, read from their files with the line of each part."""
 
+import functools
 import unicodedata
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
@@ -7,6 +8,7 @@ from urllib.parse import unquote, urlsplit
 
 from .. import limits
 from ..errors import Malformed, Unreadable
+from ..files import is_markdown
 from ..findings import Finding
 from ..pages.page import Page
 from ..settings import Settings, suggestion
@@ -59,6 +61,7 @@ def _unparsed(path: str, error: Unreadable | Malformed) -> Finding:
     return Finding(path, error.line, "bad-queries", f"Cannot read this file: {error}.")
 
 
+@functools.lru_cache(maxsize=8)
 def parse_cases(path: str, text: str, gate: bool) -> tuple[list[Case], list[Finding]]:
     """The sound cases of a file, and a finding for each of the others."""
     try:
@@ -162,3 +165,19 @@ class PageNames:
         except ValueError:
             return None
         return self._by_loose_name.get(url_route(path)) if path else None
+
+    def nearest(self, name: str) -> Page | None:
+        """The searchable page that a stale name most likely meant."""
+        from rapidfuzz import fuzz
+
+        route = url_route(name)
+        by_path = is_markdown(name)
+
+        def likeness(page: Page) -> float:
+            other = url_route(page.path if by_path else page.url)
+            last = fuzz.ratio(route.rpartition("/")[2], other.rpartition("/")[2])
+            return (fuzz.ratio(route, other) + 2 * last) / 3
+
+        pages = (page for _, page in sorted(self.pages.items()) if not page.hidden)
+        best = max(pages, key=likeness, default=None)
+        return best if best and likeness(best) >= 55 else None

@@ -5,10 +5,13 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ..pages.page import CODE, PROSE, Block, Page
+from ..settings import Settings
 
 _BREAKS = (re.compile(r".*(?:[.!?] |[。！？])", re.S), re.compile(r".* ", re.S))
 _CODE_CHARS = 200
-_PREFIX_CHARS = 200
+_SUMMARY_CHARS = 200
+_PREFIX_CHARS = 100
+_NAME_JOINT = re.compile(r"(?<=[a-z])(?:(?=[A-Z])|[._](?=[A-Za-z]))")
 
 
 class Chunk(NamedTuple):
@@ -25,6 +28,11 @@ class Chunk(NamedTuple):
 class Chunker(NamedTuple):
     classic: bool
     size: int
+
+    @classmethod
+    def of(cls, settings: Settings) -> "Chunker":
+        classic = settings.ranking == "classic"
+        return cls(classic, settings.chunk_chars or (600 if classic else 300))
 
     @property
     def key(self) -> str:
@@ -44,11 +52,17 @@ class Chunker(NamedTuple):
         return [Chunk(0, page.title_line, " ".join([page.title, *page.tags])), *self._pack(blocks)]
 
     def _by_section(self, page: Page) -> list[Chunk]:
-        about = " ".join(filter(None, [f"{page.title}.", page.description, ", ".join(page.tags)]))
-        chunks = [Chunk(0, page.title_line, about[: self.size])]
+        title = _NAME_JOINT.sub(" ", page.title)  # The encoder reads `GetRemote` better as words.
+        prose = (b.text for s in page.sections for b in s.blocks() if b.kind != CODE)
+        summary = page.description or next(prose, "")[:_SUMMARY_CHARS]
+        about = " ".join(filter(None, [f"{title}.", summary, ", ".join(page.tags)]))
+        chunks = [Chunk(0, page.title_line, about[: 2 * self.size])]
+        trail: list[tuple[int, str]] = []
         for number, section in enumerate(page.sections):
-            names = ": ".join(filter(None, [page.title, page.heading(number)]))
-            prefix = f"{names[:_PREFIX_CHARS]}. "
+            trail = [above for above in trail if above[0] < section.level]
+            trail.append((section.level, page.heading(number)[:_PREFIX_CHARS]))
+            names = ": ".join(filter(None, [title[:_PREFIX_CHARS], *(name for _, name in trail)]))
+            prefix = f"{names}. "
             blocks = (
                 (number, block._replace(text=block.text[:_CODE_CHARS]))
                 if block.kind == CODE

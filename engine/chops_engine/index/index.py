@@ -22,8 +22,7 @@ B = 0.75
 """BM25's length normalisation."""
 
 _DELTA_PAGES = 64
-# Sums of multiples of 2**-28 are exact, so they do not depend on the order of the segments.
-_GRID = 2.0**28
+_ENGLISH = ("the", "and", "of", "to", "is", "with", "you", "this", "for")
 
 
 class Part(NamedTuple):
@@ -83,6 +82,8 @@ class Index:
         self.section_counts = np.array([len(page.sections) for page in self.pages], np.int64)
         self.in_edition = np.array([bool(page.edition) for page in self.pages], np.bool_)
         self._weigh_units()
+        self.centres: dict[str, tuple[Floats, Floats]] = {}
+        """By model: the site's mean vector, and each slot's cosine to it. Filled on first use."""
 
     @classmethod
     def of(cls, analyzer: Analyzer, segment: Segment) -> "Index":
@@ -176,13 +177,15 @@ class Index:
         means = self.field_lengths.sum(axis=0) / max(1, len(self))
         factors = 1 - B + B * lengths / np.maximum(1, means)
         self._unit_slots, self._unit_fields = slots, fields
-        self._unit_norms = (np.round(_GRID / factors) / _GRID).ravel()[cells]
+        self._unit_norms = (1 / factors).ravel()[cells]
         pairs = np.unique(slots[links] << 32 | sources[links])
         self.inbound = np.bincount(pairs >> 32, minlength=self.size + 1)[:-1]
         """How many pages link to each page."""
 
     def matches(self, stems: Sequence[str]) -> Matches:
-        units, counts, numbers, lengths = [np.empty(0, np.intp)], [np.empty(0, np.int32)], [], []
+        units: list[Ints] = [np.empty(0, np.intp)]
+        counts: list[Ints] = [np.empty(0, np.int32)]
+        numbers, lengths = [], []
         for part in self.parts:
             postings = part.segment.postings
             for number, stem in enumerate(stems):
@@ -291,6 +294,22 @@ class Index:
                     if edits and (count := part.page_counts.item(ids[at])):
                         found[near] += count
         return found
+
+    @cached_property
+    def foreign(self) -> Bools:
+        """The slots whose prose lacks the function words of English."""
+        found = self.matches(self.analyzer.stems(list(_ENGLISH)))
+        counts = np.bincount(
+            found.slots, found.counts * (found.fields == Field.BODY), self.size + 1
+        )
+        lengths = self.field_lengths[:, Field.BODY]
+        foreign: Bools = (counts[:-1] < 0.03 * lengths) & (lengths >= 8)
+        return foreign
+
+    @cached_property
+    def mostly_foreign(self) -> bool:
+        lengths = self.field_lengths[:, Field.BODY] * ~self.in_edition
+        return bool(lengths[self.foreign].sum() > 0.7 * lengths.sum())
 
     @cached_property
     def tagged(self) -> dict[str, list[int]]:

@@ -26,6 +26,13 @@ def quantise(vectors: Floats) -> Ints:
     return rounded
 
 
+class QueryVectors(NamedTuple):
+    """A query's vector in row 0, then one row for each of its `words`."""
+
+    rows: Floats
+    words: list[str]
+
+
 class Embedder(Protocol):
     key: str
     """Changes whenever the vectors would."""
@@ -35,11 +42,14 @@ class Embedder(Protocol):
 
     def embed(self, texts: Sequence[str]) -> Ints: ...
 
-    def embed_query(self, text: str) -> Floats: ...
+    def embed_query(self, text: str) -> QueryVectors: ...
+
+    def knows(self, word: str) -> bool:
+        """Whether a word is whole in the vocabulary, and so is no slip of the finger."""
 
 
 class Cosines(NamedTuple):
-    """A query's cosine to every chunk of some pages."""
+    """The cosine of every chunk of some pages to one vector, or by column to several."""
 
     values: Floats
     starts: Ints
@@ -101,10 +111,25 @@ class Space(NamedTuple):
         dots = [part.segment.vectors[key].centroids @ query for part in index.parts]
         return np.concatenate(dots, dtype=np.float64) / UNIT**2
 
+    def centre(self, index: Index) -> tuple[Floats, Floats]:
+        """The direction that the site's pages share, and each slot's cosine to it."""
+        key = self.key
+        if key not in index.centres:
+            total = sum(
+                np.add.reduce(
+                    p.segment.vectors[key].centroids, 0, np.float64, where=p.live[:, None]
+                )
+                for p in index.parts
+            )
+            direction = quantise(np.asarray(total)).astype(np.float32)
+            index.centres[key] = direction, self.to_centroids(index, direction)
+        return index.centres[key]
+
     def to_chunks(self, index: Index, slots: Ints, query: Floats) -> Cosines:
         """The query's cosine to the chunks of the pages in ascending `slots`."""
         key = self.key
-        dots, counts, sections = [np.empty(0, np.float32)], [], []
+        dots: list[Floats] = [np.empty((0, *query.shape[1:]), np.float32)]
+        counts, sections = [], []
         for part, _, rows in index.by_part(slots):
             vectors = part.segment.vectors[key]
             chunks, lengths = select_rows(vectors.starts, rows)

@@ -63,6 +63,12 @@ def tag_form(tag: str) -> str:
     return re.sub(r"[\s_-]+", "-", unaccented(tag).casefold())
 
 
+def is_latin(text: str) -> bool:
+    return text.isascii() or not any(
+        (c.isalpha() and "\u0250" <= c < "\u1e00") or (c > "\u2e7f" and c.isalpha()) for c in text
+    )
+
+
 def has_unspaced_script(text: str) -> bool:
     return bool(_HAS_UNSPACED.search(text))
 
@@ -82,6 +88,7 @@ class Analyzer:
 
     def words(self, piece: str) -> tuple[list[str], list[str]]:
         """The words of a piece with no spaces, in order, and its other searchable forms."""
+        others: list[str]
         if piece.isascii():
             lower = piece.lower()
             if piece.isalnum():

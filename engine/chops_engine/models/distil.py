@@ -28,7 +28,8 @@ def distil(
     encoded = np.empty((len(rows), encoder.dims), np.float32)
     for start in range(0, len(rows), _BATCH):
         report(start / len(rows))
-        encoded[start : start + _BATCH] = encoder.run(rows[start : start + _BATCH].astype(np.int64))
+        states = encoder.run(rows[start : start + _BATCH].astype(np.int64))
+        encoded[start : start + _BATCH] = states.mean(axis=1)
     reduced = principal_components(encoded, _DIMS)
 
     # A WordPiece vocabulary is ordered by frequency, so rank stands in for probability.

@@ -8,12 +8,13 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
+from tokenizers import Encoding
 
 from ..arrays import Floats, Ints
 from ..cache import VectorCache
-from ..index.vectors import quantise
+from ..index.vectors import QueryVectors, quantise
 from .store import Pin
-from .tokenizer import load_tokenizer
+from .tokenizer import by_word, is_whole, load_tokenizer
 
 POOLING = "1_Pooling/config.json"
 _MAX_TOKENS = 256
@@ -40,23 +41,30 @@ class Encoder:
         self.dims = len(self._encode(""))
         self.batch = 3 if threads == 1 else 24 * threads
         # Labelled queries run again after every edit.
-        self._query = functools.lru_cache(4096)(lambda text: self._encode(text).astype(np.float32))
+        self._query = functools.lru_cache(1024)(self._embed_query)
 
     def run(self, tokens: Ints) -> Floats:
-        """The mean-pooled vector of each row of token ids."""
+        """The state of each token in each row of token ids."""
         known = {"input_ids": tokens, "attention_mask": np.ones_like(tokens)}
         inputs = {name: known.get(name, np.zeros_like(tokens)) for name in self._inputs}
         states: Floats = self._session.run(None, inputs)[0]
-        if states.ndim == 3:
-            states = states[:, 0] if self._first_token_only else states.mean(axis=1)
         return states
 
-    def _encode(self, text: str) -> Ints:
+    def _states(self, encoding: Encoding) -> tuple[Floats, Floats]:
+        """A text's vector, and those of its tokens."""
         # One text at a time: a quantised model's output depends on the rest of its batch.
-        ids = self.tokenizer.encode(text).ids
+        ids = encoding.ids
         if len(ids) > _MAX_TOKENS:
             ids = ids[: _MAX_TOKENS - 1] + ids[-1:]
-        return quantise(self.run(np.array([ids], np.int64))[0])
+        states = self.run(np.array([ids], np.int64))[0]
+        return states[0] if self._first_token_only else states.sum(axis=0), states
+
+    def _encode(self, text: str) -> Ints:
+        return quantise(self._states(self.tokenizer.encode(text))[0])
+
+    def _embed_query(self, text: str) -> QueryVectors:
+        encoding = self.tokenizer.encode(text)
+        return by_word(text, encoding, *self._states(encoding))
 
     def embed(self, texts: Sequence[str]) -> Ints:
         keys = [hashlib.sha256((self.key + text).encode()).digest()[:16] for text in texts]
@@ -67,7 +75,12 @@ class Encoder:
             new = {key: vector.tobytes() for key, vector in zip(missing, encoded, strict=True)}
             self._cache.put(new)
             vectors |= new
-        return np.frombuffer(b"".join(vectors[key] for key in keys), np.int16).reshape(-1, self.dims)
+        return np.frombuffer(b"".join(vectors[key] for key in keys), np.int16).reshape(
+            -1, self.dims
+        )
 
-    def embed_query(self, text: str) -> Floats:
+    def embed_query(self, text: str) -> QueryVectors:
         return self._query(text)
+
+    def knows(self, word: str) -> bool:
+        return is_whole(self.tokenizer, word)

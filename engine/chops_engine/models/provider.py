@@ -30,7 +30,9 @@ class Model(NamedTuple):
 
 def _choose(role: str, name: str, available: Sequence[str]) -> list[str]:
     if role == "model":
-        layouts = [[f"{f}model.safetensors", f"{f}tokenizer.json"] for f in ("", "0_StaticEmbedding/")]
+        layouts = [
+            [f"{f}model.safetensors", f"{f}tokenizer.json"] for f in ("", "0_StaticEmbedding/")
+        ]
         optional = []
     else:
         layouts = [[graph, "tokenizer.json"] for graph in _GRAPHS]
@@ -38,7 +40,9 @@ def _choose(role: str, name: str, available: Sequence[str]) -> list[str]:
     for files in layouts:
         if all(file in available for file in files):
             return files + optional
-    raise ModelUnavailable(f"the {role} {name} lacks {' or '.join(layouts[0 if role == 'model' else 2])}")
+    raise ModelUnavailable(
+        f"the {role} {name} lacks {' or '.join(layouts[0 if role == 'model' else 2])}"
+    )
 
 
 class Provider:
@@ -79,7 +83,9 @@ class Provider:
         from .encoder import Encoder
 
         def fill(folder: Path) -> Pin:
-            return distil(Encoder(source, DEFAULT), source / "tokenizer.json", folder, _DISTILLED, step)
+            return distil(
+                Encoder(source, DEFAULT), source / "tokenizer.json", folder, _DISTILLED, step
+            )
 
         def step(done: float) -> None:
             self._report("Distilling the static model", done)
@@ -100,7 +106,9 @@ class Provider:
             locked = None
         folder = self._settings.root / Path(name).expanduser()
         if name != DEFAULT_MODEL and folder.is_dir():
-            present = [p.relative_to(folder).as_posix() for g in ("*", "*/*") for p in folder.glob(g)]
+            present = [
+                p.relative_to(folder).as_posix() for g in ("*", "*/*") for p in folder.glob(g)
+            ]
             files = {f: store.sha256(folder / f) or "" for f in _choose(role, name, present)}
             if locked and locked.files != files:
                 raise ModelUnavailable(

@@ -9,9 +9,9 @@ from ..index.vectors import UNIT, Embedder
 
 # A question, and a passage that answers it. No passage answers another question.
 _PROBES = (
-    ("reset a forgotten password", "Sign-in help. Request a link by email to choose a new password."),
-    ("back up the database", "Snapshots. Copies of your database are taken nightly and kept a week."),
-    ("change the font size", "Appearance. Make the text larger or smaller in the display settings."),
+    ("reset a forgotten password", "Sign-in help. Get a link by email to choose a new password."),
+    ("back up the database", "Snapshots. Your database is copied nightly and kept a week."),
+    ("change the font size", "Appearance. Make the text larger or smaller in display settings."),
     ("how much does it cost", "Pricing. Plans are billed monthly, and the cost depends on seats."),
     ("install on a laptop", "Installation. Download the package for your computer and run it."),
     ("request timed out", "Network errors. Retry a request when the server is slow to respond."),
@@ -23,7 +23,7 @@ _PROBES = (
     ("print on both sides", "Printers. Duplex mode uses the front and back of each sheet."),
     ("battery drains quickly", "Power. Dim the screen to make a battery charge last longer."),
     ("merge two branches", "Version control. Combine commits from a branch and fix conflicts."),
-    ("schedule a weekly meeting", "Calendar. Create an event that repeats on the same day each week."),
+    ("schedule a weekly meeting", "Calendar. Create an event that repeats on one day each week."),
     ("no sound from the speakers", "Audio. Check the volume and choose the right output device."),
 )  # fmt: skip
 

@@ -1,17 +1,19 @@
 """A model2vec model: a text's vector is the mean of its tokens' vectors."""
 
+import functools
 import posixpath
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 from safetensors.numpy import load_file
+from tokenizers import Encoding
 
 from ..arrays import Floats, Ints
 from ..errors import ModelUnavailable
-from ..index.vectors import quantise
+from ..index.vectors import QueryVectors, quantise
 from .store import Pin
-from .tokenizer import load_tokenizer
+from .tokenizer import by_word, is_whole, load_tokenizer
 
 _MAX_TOKENS = 512
 
@@ -23,11 +25,11 @@ class StaticModel:
         files = {posixpath.basename(name): folder / name for name in pin.files}
         self.tokenizer = load_tokenizer(files["tokenizer.json"])
         unknown = getattr(self.tokenizer.model, "unk_token", None) or "[UNK]"
-        self._unknown = self.tokenizer.token_to_id(unknown)
         tensors = load_file(files["model.safetensors"])
-        self._table = tensors.get("embeddings", tensors.get("embedding.weight"))
-        if self._table is None:
+        table = tensors.get("embeddings", tensors.get("embedding.weight"))
+        if table is None:
             raise ModelUnavailable(f"{pin.name} is not a model2vec model: it has no embeddings")
+        self._table: Floats = table
         self._rows = tensors.get("mapping", np.arange(len(self._table)))
         self._weights = tensors.get("weights", np.ones(len(self._rows))).astype(np.float32)
         if len(self._rows) < self.tokenizer.get_vocab_size():
@@ -36,27 +38,35 @@ class StaticModel:
         if dims and dims > self.dims:
             raise ModelUnavailable(f"dims is {dims}, but {pin.name} has only {self.dims}")
         if dims and dims < self.dims:
-            self._table = principal_components(self._table[self._rows] * self._weights[:, None], dims)
+            self._table = principal_components(
+                self._table[self._rows] * self._weights[:, None], dims
+            )
             self._rows, self.dims = np.arange(len(self._rows)), dims
             self._weights = np.ones(len(self._rows), np.float32)
+        if (unknown_id := self.tokenizer.token_to_id(unknown)) is not None:
+            self._weights[unknown_id] = 0
         self.key = f"{pin.key}x{self.dims}"
+        self._query = functools.lru_cache(1024)(self._embed_query)
 
-    def pool(self, text: str) -> Floats:
-        ids = self.tokenizer.encode(text, add_special_tokens=False).ids[:_MAX_TOKENS]
-        tokens = np.array([token for token in ids if token != self._unknown], np.intp)
-        vectors = self._table.take(self._rows[tokens], axis=0).astype(np.float32)
-        pooled: Floats = self._weights[tokens] @ vectors
-        return pooled
+    def _tokens(self, encoding: Encoding) -> tuple[Floats, Floats]:
+        """The weight and the vector of each token."""
+        ids = np.array(encoding.ids[:_MAX_TOKENS], np.intp)
+        return self._weights[ids], self._table.take(self._rows[ids], axis=0).astype(np.float32)
 
     def embed(self, texts: Sequence[str]) -> Ints:
-        return quantise(np.array([self.pool(text) for text in texts]))
+        encodings = (self.tokenizer.encode(text, add_special_tokens=False) for text in texts)
+        return quantise(np.array([np.dot(*self._tokens(encoding)) for encoding in encodings]))
 
-    def embed_query(self, text: str) -> Floats:
-        return quantise(self.pool(text)).astype(np.float32)
+    def _embed_query(self, text: str) -> QueryVectors:
+        encoding = self.tokenizer.encode(text, add_special_tokens=False)
+        weights, vectors = self._tokens(encoding)
+        return by_word(text, encoding, weights @ vectors, weights[:, None] * vectors)
+
+    def embed_query(self, text: str) -> QueryVectors:
+        return self._query(text)
 
     def knows(self, word: str) -> bool:
-        """Whether a word is whole in the vocabulary, and so is no slip of the finger."""
-        return self.tokenizer.token_to_id(word) is not None
+        return is_whole(self.tokenizer, word)
 
 
 def principal_components(table: Floats, dims: int) -> Floats:

@@ -6,6 +6,7 @@ import errno
 import functools
 import hashlib
 import json
+import logging
 import re
 import shutil
 import tempfile
@@ -63,9 +64,14 @@ def mismatches(folder: Path, pin: Pin) -> list[str]:
 
 @functools.cache
 def _scratch() -> Path:
-    folder = tempfile.mkdtemp(prefix="chops-lsp-")
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    return Path(folder)
+    atexit.register(clean_up)
+    return Path(tempfile.mkdtemp(prefix="chops-lsp-"))
+
+
+def clean_up() -> None:
+    """Remove the models that the cache could not take."""
+    if _scratch.cache_info().currsize:
+        shutil.rmtree(_scratch(), ignore_errors=True)
 
 
 def _homes(name: str) -> list[Path]:
@@ -115,9 +121,9 @@ def download(
 ) -> tuple[Path, Pin]:
     """Fetch the wanted version, or else the files that `choose` picks from the newest."""
     import huggingface_hub as hub
-    from huggingface_hub.utils import logging, tqdm
+    from huggingface_hub.utils.tqdm import tqdm
 
-    logging.set_verbosity_error()
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     quiet = type("Quiet", (tqdm,), {"display": lambda *_, **__: None})
 
     def fill(folder: Path) -> Pin:

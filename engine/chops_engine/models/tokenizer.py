@@ -1,9 +1,12 @@
-"""Loads a tokenizer once for all the models that share it."""
+"""What the models share: one copy of a tokenizer, and the way from tokens back to words."""
 
 from pathlib import Path
 
-from tokenizers import Tokenizer
+import numpy as np
+from tokenizers import Encoding, Tokenizer
 
+from ..arrays import Floats
+from ..index.vectors import QueryVectors, quantise
 from .store import sha256
 
 _loaded: dict[str | None, Tokenizer] = {}
@@ -17,3 +20,24 @@ def load_tokenizer(path: Path) -> Tokenizer:
         tokenizer.no_truncation()
         _loaded[digest] = tokenizer
     return _loaded[digest]
+
+
+def is_whole(tokenizer: Tokenizer, word: str) -> bool:
+    return any(tokenizer.token_to_id(form) is not None for form in (word, f"\u2581{word}"))
+
+
+def by_word(text: str, encoding: Encoding, whole: Floats, tokens: Floats) -> QueryVectors:
+    """Sum the vectors of a query's tokens into one for each word, under that of the whole."""
+    firsts, spans, previous = [], [], None
+    for at, (word, span) in enumerate(
+        zip(encoding.word_ids, encoding.offsets[: len(tokens)], strict=False)
+    ):
+        if word is None or word != previous:
+            firsts.append(at)
+            spans.append([*span])
+        spans[-1][1], previous = span[1], word
+    words = [text[start:end].strip() for start, end in spans]
+    kept = [at for at, word in enumerate(words) if word.isalnum()]
+    summed = np.add.reduceat(tokens, firsts)[kept] if kept else tokens[:0]
+    rows = quantise(np.concatenate([whole[None], summed])).astype(np.float32)
+    return QueryVectors(rows, [words[at] for at in kept])

@@ -19,6 +19,7 @@ _OPTIONS = (
     | pyromark.Options.ENABLE_WIKILINKS
 )
 _MAX_REPARSE = 6
+_TERM_WORDS = 4
 
 # Each pattern stops at the next opener, so that unclosed ones cost linear time.
 _FENCE = r"(?P<keep>^[ \t]*(?P<fence>`{3,}+|~{3,}+)[^`\n]*\n(?s:.*?)(?:^[ \t]*(?P=fence)|\Z))"
@@ -29,7 +30,8 @@ _MDX_SYNTAX = re.compile(
     re.M,
 )
 _CODE_SHORTCODE = re.compile(
-    rf"{_FENCE}|^\{{[{{%][<% -]*(?P<name>highlight|code[\w-]*)\b[^\n]*(?<![/ ]) ?[>%]?[}}%]\}}[ \t]*\n"
+    rf"{_FENCE}|^\{{[{{%][<% -]*(?P<name>highlight|code[\w-]*)\b"
+    r"[^\n]*(?<![/ ]) ?[>%]?[}%]\}[ \t]*\n"
     r"(?P<code>(?:(?!\{[{%][<% -]*(?:/|end)?(?P=name))[^\n]*\n)*+)"
     r"\{[{%][<% -]*(?:/|end)(?P=name)[^\n]*",
     re.M,
@@ -38,10 +40,12 @@ _MARKUP = re.compile(
     r"\{\{[^{}]*\}\}|\{%[^{}]*%\}|\{:? ?[#.][^{}]*\}|%%[^%]*%%"
     r"|(?:^|(?<= )):{3,}[\w-]*|^(?:!!!|\?\?\?\+?) [\w-]+|^=== |^\[![\w-]+\][+-]?"
 )
+_SHOWN = re.compile(r'\s(?:title|description|caption|alt)="([^"]*)"')
 _JSX = re.compile(_TAG)
 _HTML = re.compile(rf"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)|{_TAG}|<", re.S | re.I)
 _HTML_HEADING = re.compile(r"<h([1-6])(?:\s[^<>]*)?>", re.I)
 _INCLUDE = re.compile(r"\{\{#[^{}]*\}\}")
+_OPTION = re.compile(r"^[ \t]*+(?:-\w, )?(--[\w-]++)(?:[ =]\S+)?  +\S", re.M)
 _CONTAINER = re.compile(r"!!! |\?\?\?|=== ")
 # Inline code is shown as typed, so its brackets are hidden while markup is removed.
 _HIDE = str.maketrans("{<:%", "\ue000\ue001\ue002\ue003")
@@ -56,7 +60,7 @@ def parse_body(
 ) -> tuple[list[Section], list[tuple[str, str]]]:
     """The sections, and the links as (text, target). A wiki link's target starts with `[[`."""
     if mdx:
-        body = _MDX_SYNTAX.sub(lambda m: m["keep"] or "\n" * m[0].count("\n"), body)
+        body = _MDX_SYNTAX.sub(_strip_mdx, body)
     elif "{{<" in body or "{%" in body:
         body = _CODE_SHORTCODE.sub(lambda m: m["keep"] or f"~~~~~~\n{m['code']}~~~~~~", body)
     reader = _Reader(first_line, mdx)
@@ -65,10 +69,26 @@ def parse_body(
     return reader.sections, reader.links
 
 
+def _strip_mdx(match: re.Match[str]) -> str:
+    if match["keep"]:
+        return match["keep"]
+    source, breaks = match[0], match[0].count("\n")
+    shown = _shown_attributes(source) if source.lstrip().startswith("<") else ""
+    return source[: len(source) - len(source.lstrip())] * bool(shown) + shown + "\n" * breaks
+
+
+def _shown_attributes(tag: str) -> str:
+    """The attribute values that a component shows to readers, as a card shows its title."""
+    return ". ".join(" ".join(text.split()) for text in _SHOWN.findall(tag))
+
+
 def _strip_html(match: re.Match[str]) -> str:
     if heading := _HTML_HEADING.fullmatch(match[0]):
         return "#" * int(heading[1]) + " "
-    return "&lt;" if match[0] == "<" else " " + "\n" * match[0].count("\n")
+    if match[0] == "<":
+        return "&lt;"
+    shown = "" if match[0].startswith("<!") or match[1] else _shown_attributes(match[0])
+    return f" {shown} " + "\n" * match[0].count("\n")
 
 
 class _Reader:
@@ -112,7 +132,7 @@ class _Reader:
         data = source.encode(errors="replace")
         pieces: list[str] = []
         links: list[tuple[int, str]] = []
-        counted = cells = 0
+        counted = cells = stressed = 0
         leads = indented = False  # `leads`: the next inline opens a list item.
         event: Any
         for event, span in pyromark.events_with_range(data.decode(), options=_OPTIONS):
@@ -136,7 +156,9 @@ class _Reader:
                 if value == "Link" or value == "Image":
                     wiki = "[[" if type(detail["link_type"]) is dict else ""
                     links.append((len(pieces), wiki + detail["dest_url"]))
-                elif value not in ("Emphasis", "Strong", "Strikethrough", "TableCell"):
+                elif value == "Emphasis" or value == "Strong":
+                    stressed = len(pieces)
+                elif value != "Strikethrough" and value != "TableCell":
                     self.flush(pieces, line)
                     if span["start"] > counted:
                         line += data.count(b"\n", counted, span["start"])
@@ -153,6 +175,9 @@ class _Reader:
                     start, target = links.pop()
                     if value == "Link" and "://" not in target:
                         self.links.append((self.plain(pieces[start:]), target))
+                elif value == "Emphasis" or value == "Strong":
+                    if len(pieces) - stressed == 1 and pieces[-1].count(" ") < _TERM_WORDS:
+                        self.defined.append(self.plain(pieces[-1:]))
                 elif value == "TableCell":
                     if cells == 0 and self.kinds[-1:] == [ROW]:
                         self.defined.append(self.plain(pieces))
@@ -183,4 +208,5 @@ class _Reader:
         elif indented and (self.mdx or self.in_container) and depth < _MAX_REPARSE:
             self.read(textwrap.dedent(text), line, depth + 1)
         else:
+            self.defined += _OPTION.findall(text) if "--" in text else ()
             self.add(CODE, line, " ".join(_INCLUDE.sub("", text).split()))

@@ -24,7 +24,7 @@ class Section(NamedTuple):
     kinds: str
     lines: Sequence[int]
     defined: str
-    """Terms that the section defines: definition terms, first cells, and list item leads."""
+    """Terms set off as being defined: by emphasis, or first in a table row, list item or usage."""
 
     def blocks(self) -> Iterator[Block]:
         return map(Block, self.kinds, self.lines, self.text.split("\n"))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats, Ints, sum_by
 from ..index.index import Index
 from ..index.words import Field
 from ..settings import Settings
@@ -15,6 +15,11 @@ from .wording import excerpt, ordinal
 _COMPLETIONS = 8
 _COMPLETION_WEIGHT = 0.5
 _THIN = 0.005
+
+
+def derived_floor(dims: int) -> float:
+    """Chance cosines grow as dimensions fall."""
+    return 0.2 * math.sqrt(256 / dims)
 
 
 class KeywordSide:
@@ -40,7 +45,7 @@ class KeywordSide:
         cells, shape = matches.stems * (index.size + 1) + matches.slots, (-1, index.size + 1)
 
         def table(values: Floats | Ints) -> Floats:
-            sums = np.bincount(cells, values, len(self.terms) * shape[1])
+            sums = sum_by(cells, values, len(self.terms) * shape[1])
             return sums.reshape(shape)[:, :-1]
 
         self.df = np.count_nonzero(table(matches.counts), axis=1)
@@ -48,12 +53,12 @@ class KeywordSide:
         typed = len(self.words)
         mass = idfs * np.where(np.arange(len(self.terms)) < typed, 1, _COMPLETION_WEIGHT)
         self.by_term = mass[:, None] * saturate(table(matches.normalised * weights[matches.fields]))
-        self.covered = np.zeros(index.size, np.bool_)
+        self.covered: Bools = np.zeros(index.size, np.bool_)
         if not typed:
             return
         self.scores = sum(self.by_term[: typed - 1], self.by_term[typed - 1 :].max(axis=0))
         in_title = table((matches.fields == Field.TITLE) * 1.0) > 0
-        self.covered = in_title[: typed - 1].all(axis=0) & in_title[typed - 1 :].any(axis=0)
+        self.covered[:] = in_title[: typed - 1].all(axis=0) & in_title[typed - 1 :].any(axis=0)
         listed = np.flatnonzero(self.scores > 0)
         tiers = (index.path_order[listed], -self.scores[listed], ~self.covered[listed])
         self.order = listed[np.lexsort(tiers)]
@@ -68,11 +73,11 @@ class SemanticSide:
 
     def __init__(self, query: str, index: Index, settings: Settings, meaning: Meaning) -> None:
         self.slots = np.flatnonzero(index.live)
-        vector = meaning.space.embedder.embed_query(query)
+        vector = meaning.space.embedder.embed_query(query).rows[0]
         self.cosines = meaning.space.to_chunks(index, self.slots, vector)
         self.best = self.cosines.best()
         self.penalties = settings.chunk_penalty * np.sqrt(2 * np.log(np.diff(self.cosines.starts)))
-        derived = 0.2 * math.sqrt(256 / meaning.space.embedder.dims)
+        derived = derived_floor(meaning.space.embedder.dims)
         self.floor = derived if settings.min_cos is None else settings.min_cos
         order = best_first(index, self.slots, self.best - self.penalties)
         above = (self.best[order] >= self.floor) | (self.floor == 0)
@@ -82,6 +87,8 @@ class SemanticSide:
 
 
 class ClassicRanking(Ranking):
+    digits = 4
+
     def __init__(
         self, query: str, index: Index, settings: Settings, meaning: Meaning | None
     ) -> None:

@@ -18,6 +18,7 @@ _JOINING_HYPHEN = re.compile(r"(?<=[^\s-])-(?=\S)")
 _COMPLETIONS = 6
 _MIN_PREFIX = 2
 _MIN_TYPO = 5
+"""One fewer when a vocabulary can vouch for the real short words."""
 
 # Docs rarely say "how" or "my", so idf alone would take the frame of a question for its subject.
 STOP_WORDS = frozenset(
@@ -54,11 +55,15 @@ class Query:
     folders: list[str] = field(default_factory=list)
 
     @property
+    def is_filtered(self) -> bool:
+        return bool(self.phrases or self.tags or self.folders)
+
+    @property
     def stems(self) -> list[str]:
         return [*(term.stem for term in self.terms), *self.completions]
 
 
-def parse(text: str, index: Index, is_word: Callable[[str], bool]) -> Query:
+def parse(text: str, index: Index, is_word: Callable[[str], bool] | None) -> Query:
     """`is_word` tells real words, which are never corrected or replaced by a completion."""
     query = Query()
     pieces: list[tuple[str, bool]] = []
@@ -70,8 +75,8 @@ def parse(text: str, index: Index, is_word: Callable[[str], bool]) -> Query:
         elif match["phrase"]:
             inner = match["phrase"].split()
             pieces += [(piece, True) for piece in inner]
-            if words := [word for piece in inner for word in index.analyzer.words(piece)[0]]:
-                query.phrases.append(words)
+            if phrase := [word for piece in inner for word in index.analyzer.words(piece)[0]]:
+                query.phrases.append(phrase)
         else:
             pieces += [(piece, False) for piece in _unjoined(match[0], index)]
 
@@ -136,13 +141,13 @@ def _spelt_out(word: str, humps: list[str], index: Index) -> list[str]:
 
 
 def _mend(
-    word: str, is_last: bool, query: Query, index: Index, is_word: Callable[[str], bool]
+    word: str, is_last: bool, query: Query, index: Index, is_word: Callable[[str], bool] | None
 ) -> str:
     """Note a word's completions or correction in `query`, and return the word to embed."""
     if word in STOP_WORDS or not word.isalnum() or word.isdigit():
         return word
     spellings = index.spellings(index.analyzer.stems([word])[0])
-    doubtful = word not in spellings and not is_word(word)
+    doubtful = word not in spellings and not (is_word and is_word(word))
     if is_last and len(word) >= _MIN_PREFIX and (found := index.completions(word)):
         ranked = sorted((w for w in found if w.isalnum()), key=lambda w: (-found[w], w))[:50]
         by_stem: dict[str, str] = {}
@@ -152,10 +157,14 @@ def _mend(
         if ranked:
             query.cut_short = not spellings
             return ranked[0] if doubtful else word
-    if doubtful and len(word) >= _MIN_TYPO and (near := index.near_spellings(word)):
+    if (
+        doubtful
+        and not spellings
+        and len(word) >= _MIN_TYPO - bool(is_word)
+        and (near := index.near_spellings(word))
+    ):
         # A slip rarely hits the first letter.
-        best = min(near, key=lambda w: (w not in spellings, w[0] != word[0], -near[w], w))
-        if best in spellings or not spellings:
-            query.corrections[word] = best
-            return best
+        best = min(near, key=lambda w: (w[0] != word[0], -near[w], w))
+        query.corrections[word] = best
+        return best
     return word

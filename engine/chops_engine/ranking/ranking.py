@@ -92,6 +92,9 @@ class Evidence(NamedTuple):
 class Ranking(ABC):
     """The results of one query on one index, best first."""
 
+    digits = 1
+    """How many decimals of a score are worth showing."""
+
     def __init__(self, query: str, index: Index, stage: Stage) -> None:
         self.query = query
         self.index = index
@@ -113,6 +116,9 @@ class Ranking(ABC):
         """A page's place in the results, from 1."""
         slot = self.index.slots.get(path, -1)
         return self.slots.index(slot) + 1 if slot in self.slots else None
+
+    def reasons(self, path: str) -> Sequence[Reason]:
+        return self.evidence(path).reasons
 
     @abstractmethod
     def _sections(self, slots: list[int]) -> list[int]:

@@ -1,7 +1,7 @@
 """The one entry to ranking."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from .. import limits
 from ..errors import ChopsError
@@ -13,7 +13,8 @@ from .ranking import Meaning, Ranking
 from .weights import Weights
 
 
-class Searcher(NamedTuple):
+@dataclass(frozen=True)
+class Searcher:
     index: Index
     settings: Settings
     meanings: Mapping[Stage, Meaning]

@@ -69,7 +69,9 @@ def zola(config: Config) -> Options | None:
     taxonomies = as_list(config.data.get("taxonomies"))
     return Options(
         (Mount("content"),),
-        exclude=tuple(f"**/{glob.removeprefix('**/')}" for glob in config.strings("ignored_content")),
+        exclude=tuple(
+            f"**/{glob.removeprefix('**/')}" for glob in config.strings("ignored_content")
+        ),
         declares_tags=any(lookup(taxonomy, "name") == "tags" for taxonomy in taxonomies),
         languages=tuple(as_table(config.data.get("languages"))),
         language=config.get("default_language", "en"),
@@ -191,7 +193,9 @@ def starlight(config: Config) -> Options | None:
 
 def jekyll(config: Config) -> Options:
     collections = as_table(config.data.get("collections"))
-    published = [name for name in collections if as_text(lookup(collections[name], "output")) == "true"]
+    published = [
+        name for name in collections if as_text(lookup(collections[name], "output")) == "true"
+    ]
     kept = ("_posts", *(f"_{name}" for name in published), *config.strings("include"))
     return Options(
         (Mount(config.get("source")),),

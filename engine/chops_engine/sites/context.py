@@ -97,7 +97,9 @@ class Site:
         if not names:
             return {}
         split = [(top, inner, *inner.partition("/")[::2]) for top, inner in places]
-        copies = Counter((top, rest if name in names else inner) for top, inner, name, rest in split)
+        copies = Counter(
+            (top, rest if name in names else inner) for top, inner, name, rest in split
+        )
         return {
             join(top, name): name
             for top, _, name, rest in split

@@ -14,6 +14,13 @@ from .generators import DOCUSAURUS, GENERATORS, HUGO, PLAIN, Generator
 
 _USUAL_FOLDERS = ("docs", "doc", "website", "site", "documentation", "www", "web", "book", "guide")
 _PACKAGE_FOLDERS = ("apps", "packages")
+CONFIG_FOLDERS = ("", "config/_default", ".vitepress", ".obsidian")
+"""Where a site's config may lie, from the site's folder."""
+_CONFIG_NAMES = (*(f"/{name}" for each in GENERATORS for name in each.markers), "/versions.json")
+
+
+def is_site_config(path: str) -> bool:
+    return f"/{path}".endswith(_CONFIG_NAMES) or "config/_default/" in path
 
 
 class Layout(NamedTuple):

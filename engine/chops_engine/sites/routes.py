@@ -15,6 +15,7 @@ def _plain(path: str) -> str:
     return _ENDING.sub("", unicodedata.normalize("NFC", path).lower(), count=1).strip("/")
 
 
+@functools.lru_cache(maxsize=65536)
 def url_route(url: str) -> str:
     return "/" + _plain(url)
 

@@ -1,0 +1,47 @@
+"""Opens corpus folders and their labelled queries, for fitting and measuring the ranker."""
+
+import sys
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from chops_engine.evaluation.cases import Case, PageNames, load_suite, parse_cases
+from chops_engine.ranking.searcher import Searcher
+from chops_engine.settings import STAGES, Stage
+from chops_engine.workspace import Workspace
+
+_LABELS = Path(__file__).with_name("labels")
+
+
+class Corpus(NamedTuple):
+    name: str
+    workspace: Workspace
+    names: PageNames
+    cases: list[Case]
+    """The corpus's own cases, which are the ones that are scored."""
+    training: list[Case]
+    """Those, and ours from `labels/<folder name>.toml`."""
+
+    def searcher(self, stage: Stage) -> Searcher:
+        searcher = self.workspace.searcher()
+        meanings = {
+            s: m for s, m in searcher.meanings.items() if STAGES.index(s) <= STAGES.index(stage)
+        }
+        return replace(searcher, meanings=meanings)
+
+    def expected(self, case: Case) -> list[str]:
+        pages = filter(None, map(self.names.find, case.expect))
+        return [page.path for page in pages if page.path in self.workspace.index.slots]
+
+
+def open_corpus(folder: Path, flags: Mapping[str, Any]) -> Corpus:
+    print(f"Reading {folder.name}…", file=sys.stderr)
+    workspace = Workspace.open(folder.resolve(), flags)
+    workspace.complete(lambda *_: None)
+    own = load_suite(workspace.settings, workspace.disk.read).cases
+    labels = _LABELS / f"{folder.resolve().name}.toml"
+    ours = parse_cases(labels.name, labels.read_text("utf-8"), True)[0] if labels.exists() else []
+    corpus = Corpus(folder.resolve().name, workspace, PageNames(workspace.catalog.pages), own, [])
+    corpus.training.extend(case for case in own + ours if not case.expect or corpus.expected(case))
+    return corpus

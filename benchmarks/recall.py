@@ -1,0 +1,169 @@
+"""Measures the blend beside classic and SQLite FTS5: python benchmarks/recall.py FOLDER...
+
+Each corpus is scored with weights fitted on the others alone.
+"""
+
+import argparse
+import re
+import sqlite3
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from corpora import Corpus, open_corpus
+from fitting import Example, fit, gather, signal_names
+
+from chops_engine.evaluation.cases import Case
+from chops_engine.ranking.searcher import Searcher
+from chops_engine.ranking.weights import fitted
+from chops_engine.settings import STAGES, Settings, Stage
+
+Engine = Callable[[str], list[str]]
+
+
+class Result(NamedTuple):
+    corpus: str
+    case: Case
+    top: list[str]
+    rank: int | None
+    """1 also for an off-topic query that returns nothing."""
+
+
+def run(corpus: Corpus, cases: Sequence[Case], engine: Engine) -> list[Result]:
+    results = []
+    for case in cases:
+        top, expected = engine(case.q), corpus.expected(case)
+        rank = next((place for place, path in enumerate(top, 1) if path in expected), None)
+        results.append(Result(corpus.name, case, top, rank if case.expect or top else 1))
+    return results
+
+
+def ours(searcher: Searcher) -> Engine:
+    return lambda query: searcher.search(query).paths(3)
+
+
+def fts5(corpus: Corpus) -> Engine:
+    """Porter stemming, weighted columns, any word matching, and the last one as a prefix."""
+    database, index = sqlite3.connect(":memory:"), corpus.workspace.index
+    database.execute(
+        "CREATE VIRTUAL TABLE pages USING fts5(path UNINDEXED, title, tags, description, headings,"
+        " body, tokenize = 'porter unicode61')"
+    )
+    for page in map(index.page, index.slots):
+        headings, body = (
+            " ".join(getattr(s, part) for s in page.sections) for part in ("heading", "text")
+        )
+        row = page.path, page.title, " ".join(page.tags), page.description, headings, body
+        database.execute("INSERT INTO pages VALUES (?, ?, ?, ?, ?, ?)", row)
+
+    def search(query: str) -> list[str]:
+        match = " OR ".join(f'"{word}"' for word in re.findall(r"\w+", query)) + "*"
+        sql = "SELECT path FROM pages(?) ORDER BY bm25(pages, 0, 10, 5, 3, 3, 1) LIMIT 3"
+        return [path for (path,) in database.execute(sql, [match])]
+
+    return search
+
+
+def held_out(
+    corpora: Sequence[Corpus],
+    examples: Mapping[str, list[Example]],
+    stage: Stage,
+    without: Collection[str] = (),
+) -> list[Result]:
+    """Every training case of every corpus, under weights that never saw that corpus."""
+    results = []
+    for corpus in corpora:
+        others = [e for name, found in examples.items() if name != corpus.name for e in found]
+        weights = {**fitted(), stage: fit(others, stage, without)}
+        results += run(
+            corpus, corpus.training, ours(replace(corpus.searcher(stage), weights=weights))
+        )
+    return results
+
+
+def share(results: Sequence[Result], counts: Callable[[Result], object]) -> str:
+    count = sum(bool(counts(result)) for result in results)
+    return f"{count / len(results):.1%} ({count}/{len(results)})" if results else "-"
+
+
+def summary(results: Sequence[Result]) -> dict[str, str]:
+    def first(chosen: Callable[[Result], object]) -> str:
+        return share([result for result in results if chosen(result)], lambda r: r.rank == 1)
+
+    lookups = ("exact", "navigational", "prefix", "typo")
+    return {
+        "recall@1": first(lambda r: True),
+        "recall@3": share(results, lambda r: r.rank),
+        "exact, navigational, prefix, typo": first(lambda r: r.case.kind in lookups),
+        "question": first(lambda r: r.case.kind == "question"),
+        "paraphrase": first(lambda r: r.case.kind == "paraphrase"),
+        "off-topic returns nothing": first(lambda r: not r.case.expect),
+        "real query returns nothing": share(
+            [r for r in results if r.case.expect], lambda r: not r.top
+        ),
+        **{n: first(lambda r, n=n: r.corpus == n) for n in sorted({r.corpus for r in results})},  # type: ignore[misc]
+    }
+
+
+def print_table(columns: Mapping[str, Mapping[str, str]]) -> None:
+    print("| | " + " | ".join(columns) + " |\n|" + "---|" * (len(columns) + 1))
+    for row in next(iter(columns.values())):
+        print(
+            f"| {row} | " + " | ".join(column.get(row, "-") for column in columns.values()) + " |"
+        )
+    print()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folders", nargs="+", type=Path, help="two or more corpora")
+    parser.add_argument("--ablation", action="store_true", help="refit without each signal")
+    parser.add_argument("--misses", action="store_true", help="list the default's misses")
+    parser.add_argument("--model", default="default", help="another static model")
+    arguments = parser.parse_args()
+    flags = {"ranking": "blend", "model": arguments.model}
+    corpora = [open_corpus(folder, flags) for folder in arguments.folders]
+    own = {case for corpus in corpora for case in corpus.cases}
+    examples = {s: {corpus.name: gather(corpus, s) for corpus in corpora} for s in STAGES}
+    blend = {stage: held_out(corpora, examples[stage], stage) for stage in reversed(STAGES)}
+
+    columns = {f"blend, {s}": [r for r in results if r.case in own] for s, results in blend.items()}
+    for folder, corpus in zip(arguments.folders, corpora, strict=True):
+        if corpus.cases:
+            # Classic at its defaults, not as one site has calibrated it.
+            defaults = Settings(folder)
+            knobs = ("min_gap", "rrf_alpha", "chunk_penalty")
+            classic = open_corpus(
+                folder, {**flags, "ranking": "classic", **{k: getattr(defaults, k) for k in knobs}}
+            )
+            engines = {"classic": ours(classic.workspace.searcher()), "SQLite FTS5": fts5(corpus)}
+            for name, engine in engines.items():
+                columns.setdefault(name, []).extend(run(corpus, corpus.cases, engine))
+    print("The corpora's own cases:\n")
+    print_table({name: summary(results) for name, results in columns.items()})
+    print("The cases of benchmarks/labels:\n")
+    print_table(
+        {s: summary([r for r in results if r.case not in own]) for s, results in blend.items()}
+    )
+
+    if arguments.ablation:
+        print("First results gained or lost without a signal, over both sets of cases:\n")
+        changes: dict[str, dict[str, str]] = {}
+        for stage, results in blend.items():
+            full = sum(result.rank == 1 for result in results)
+            changes[stage] = dict.fromkeys(
+                (n for s in reversed(STAGES) for n in signal_names(s)), ""
+            )
+            for name in signal_names(stage):
+                ablated = held_out(corpora, examples[stage], stage, [name])
+                changes[stage][name] = f"{sum(result.rank == 1 for result in ablated) - full:+}"
+        print_table(changes)
+    if arguments.misses:
+        for name, case, top, rank in blend["contextual"]:
+            if rank != 1:
+                print(name, case.kind, repr(case.q), rank, top[:1], "wanted", case.expect[:1])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,29 @@
+"""Finds the pages whose ranking no case would notice going wrong."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from .. import limits
+from ..pages.page import Page
+from ..ranking.searcher import Searcher
+from .cases import Case, PageNames
+
+
+class TitleSearch(NamedTuple):
+    page: Page
+    rank: int | None
+    winner: str | None
+
+
+def unexpected(searcher: Searcher, names: PageNames, cases: Iterable[Case]) -> list[str]:
+    """The pages that are no case's first expectation."""
+    wanted = {page.path for case in cases if case.expect and (page := names.find(case.expect[0]))}
+    return [path for path in searcher.index.slots if path not in wanted]
+
+
+def title_searches(searcher: Searcher) -> Iterator[TitleSearch]:
+    """How each page of the main edition fares for its own title."""
+    for page in map(searcher.index.page, searcher.index.slots):
+        if not page.edition:
+            ranking = searcher.search(page.title[: limits.QUERY_CHARS])
+            yield TitleSearch(page, ranking.rank(page.path), next(iter(ranking.paths(1)), None))

@@ -1,0 +1,283 @@
+"""The worker that keeps a workspace current, and the immutable views that it hands out."""
+
+import logging
+import posixpath
+import threading
+from collections.abc import Generator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+from .. import git
+from ..catalog import Catalog
+from ..check import standing_findings
+from ..evaluation.baseline import Baseline
+from ..evaluation.cases import Suite, load_suite
+from ..evaluation.run import Evaluation, evaluate
+from ..files import FOLDER_DEFAULTS, Disk, OpenFiles, is_markdown, join
+from ..findings import Finding
+from ..pages.page import Page
+from ..ranking.searcher import Searcher
+from ..settings import CONFIG, LOCK, SITE_SEARCH_CONFIG, Settings, resolve
+from ..sites.layout import CONFIG_FOLDERS, Layout, detect, is_site_config
+from ..workspace import Workspace
+from .inbox import SETTLING, Foreground, Inbox, Mail
+from .loader import Loader
+
+if TYPE_CHECKING:
+    from .watcher import Watcher
+
+_POLL_SECONDS = 2.0
+_log = logging.getLogger(__name__)
+
+
+class View(NamedTuple):
+    """One consistent state, for requests to read."""
+
+    settings: Settings
+    layout: Layout
+    pages: Mapping[str, Page]
+    searcher: Searcher
+    findings: list[Finding]
+    """Those that need no model."""
+    evaluation: Evaluation | None = None
+    """None while it is pending or cannot be had."""
+    problem: str | None = None
+    """Why the labelled queries cannot be run."""
+
+
+class Listener(Protocol):
+    def loaded(self) -> None:
+        """The first view is there."""
+
+    def changed(self, view: View, settled: bool) -> None:
+        """There are new findings. Until `settled`, those of eval are still to come."""
+
+    def working(self, activity: str | None, done: float | None) -> None:
+        """What is being done, or None when all is finished."""
+
+
+class Session:
+    def __init__(
+        self, root: Path, listener: Listener, foreground: Foreground, *, only_open: bool = False
+    ) -> None:
+        self.root = root
+        self.inbox = Inbox()
+        self.view: View | None = None
+        self.crash: str | None = None
+        self._listener, self._foreground, self._only_open = listener, foreground, only_open
+        self._disk = OpenFiles(root) if only_open else Disk(root)
+        self._loader = Loader(self.inbox, foreground, listener.working)
+        self._watcher: Watcher | None = None
+        self._idle = False
+        self._config_problems: list[Finding] = []
+        self._suite = Suite([], [], [])
+        self._head: str | None = None
+        self._head_is_stale = True
+        self._baseline: Baseline | None = None
+        self._at_start = Catalog()
+        self._workspace: Workspace
+
+    def start(self) -> None:
+        threading.Thread(target=self._run, name=f"session {self.root.name}", daemon=True).start()
+
+    @property
+    def ready(self) -> bool:
+        with self.inbox.lock:
+            return self._idle and self.inbox.empty
+
+    @property
+    def model_problem(self) -> str | None:
+        return self._loader.problem
+
+    def disk(self) -> Disk:
+        """The files as the editor has them at this moment."""
+        return Disk(self.root, self.inbox.buffers)
+
+    def _run(self) -> None:
+        job: Generator[object, None, None] | None = None
+        mail: Mail | None = Mail(rescan=True)
+        while not self.inbox.closed:
+            try:
+                if mail and (self._apply(mail) or job is None):
+                    job = self._catch_up()
+                self._foreground.give_way()
+                if job and next(job, StopIteration) is StopIteration:
+                    job = None
+            except Exception as error:  # A fault of ours must not leave requests waiting for ever.
+                _log.exception("the worker for %s failed", self.root)
+                self.crash, job = f"internal error: {error!r}", None
+                self._listener.loaded()
+            finished = job is None and not self._loader.busy
+            if finished and self.inbox.empty:
+                self._idle = True
+                self._listener.working(None, None)
+            polls = self._watcher is not None and self._watcher.failed
+            with self.inbox.lock:
+                mail = self.inbox.take(0 if job else _POLL_SECONDS if polls else None)
+                if mail is None and polls and job is None:
+                    mail = Mail(rescan=True, head_moved=True)
+                self._idle &= mail is None
+        if self._watcher:
+            self._watcher.stop()
+
+    def _apply(self, mail: Mail) -> bool:
+        """Take in what has happened. Returns whether work under way is now out of date."""
+        self.crash = None
+        first = self.view is None
+        if first:
+            self._listener.working("Reading pages", None)
+            self._configure()
+            self._workspace.scan()
+            self._at_start = self._workspace.catalog
+            self._show()
+        self._disk.buffers = self.inbox.buffers
+        configuring = mail.rescan or any(map(self._is_config, mail.paths))
+        rebuilt = configuring and not first and self._configure()
+        workspace = self._workspace
+        rescan = mail.rescan or rebuilt or any(p.endswith(".gitignore") for p in mail.paths)
+        if first:
+            changed = bool(workspace.refresh(self._disk.buffers))
+            self._show()
+            self._listener.loaded()
+            self._foreground.give_way()
+        else:
+            changed = bool(workspace.scan(mail.paths) if rescan else workspace.refresh(mail.paths))
+        if rescan and not self._only_open and self._watch():
+            self.inbox.post(Mail(rescan=True))
+
+        if self._loader.want(workspace.settings, retry=LOCK in mail.paths):
+            workspace.meanings.clear()
+        self._loader.receive(mail, workspace.settings)
+        for stage in self._loader.models.keys() - workspace.meanings.keys():
+            workspace.add_model(stage, self._loader.models[stage])
+
+        suite, self._suite = self._suite, load_suite(workspace.settings, self._disk.read)
+        self._head_is_stale |= mail.head_moved or mail.rescan
+        outdated = bool(first or rebuilt or changed or suite != self._suite or self._head_moved())
+        assert self.view
+        problem = self._problem()
+        outdated |= problem != self.view.problem or bool(mail.models) or LOCK in mail.paths
+        if outdated or configuring:
+            self._show(outdated)
+            findings = [*self._config_problems, *standing_findings(workspace, self._suite)]
+            evaluation = None if outdated else self.view.evaluation
+            self.view = self.view._replace(
+                findings=findings, evaluation=evaluation, problem=problem
+            )
+        if self.inbox.empty or first:
+            self._listener.changed(self.view, self._settled())
+        return outdated
+
+    def _settled(self) -> bool:
+        assert self.view
+        return bool(self.view.evaluation or self.view.problem or not self._suite.cases)
+
+    def _problem(self) -> str | None:
+        if self._config_problems:
+            return f"{self._config_problems[0].path}: {self._config_problems[0].message}"
+        return self._loader.problem
+
+    def _is_config(self, path: str) -> bool:
+        return path in (CONFIG, SITE_SEARCH_CONFIG, LOCK) or is_site_config(path)
+
+    def _configure(self) -> bool:
+        """Read the settings and the site's config. Returns whether the workspace is a new one."""
+        settings, self._config_problems = resolve(self.root, self._disk.read, {})
+        old = self.view and self._workspace
+        if old and self._config_problems:
+            settings = old.settings  # Search goes on as it was until the config is mended.
+        layout = detect(self._disk, settings.content)
+        if old and (old.settings, old.layout) == (settings, layout):
+            return False
+        if old and layout.problems and old.settings == settings and not old.layout.problems:
+            old.layout = old.layout._replace(problems=layout.problems)
+            return False
+        self._workspace = Workspace(self._disk, settings, layout)
+        self._baseline = None
+        if old and (old.layout[:3], old.settings.exclude) != (layout[:3], settings.exclude):
+            self._workspace.scan()
+            self._at_start = self._workspace.catalog
+        return True
+
+    def _show(self, outdated: bool = False) -> None:
+        """Serve the newest index, unless that would drop search to a lower stage."""
+        workspace, view = self._workspace, self.view
+        searcher = workspace.searcher()
+        if view and len(searcher.meanings) < min(
+            len(view.searcher.meanings), len(workspace.meanings)
+        ):
+            searcher = view.searcher
+        state = workspace.settings, workspace.layout, workspace.catalog.pages, searcher
+        if view:
+            self.view = View(
+                *state, view.findings, None if outdated else view.evaluation, view.problem
+            )
+        else:
+            self.view = View(*state, [])
+
+    def _head_moved(self) -> bool:
+        if not (self._head_is_stale and self._suite.cases):
+            return False
+        head, self._head, self._head_is_stale = self._head, git.commit_of(self.root, "HEAD"), False
+        if head != self._head:
+            self._baseline = None
+        return head != self._head
+
+    def _catch_up(self) -> Generator[object, None, None]:
+        """Embed, evaluate and save, in short steps. New mail may start this over."""
+        workspace = self._workspace
+        for stage in workspace.settings.stages[1:]:
+            if stage not in workspace.meanings:
+                break
+            for done in workspace.embed(stage):
+                self._listener.working(f"Embedding pages ({stage})", done)
+                yield None
+            self._show()
+        if not self._settled() and workspace.searcher().stage == workspace.settings.stage:
+            self._head_moved()
+            self._baseline = (
+                self._baseline
+                or Baseline.at_head(workspace, self._head)
+                or Baseline(self._at_start)
+            )
+            evaluation = yield from evaluate(workspace, self._suite.cases, self._baseline)
+            assert self.view
+            self.view = self.view._replace(evaluation=evaluation)
+            if self.inbox.empty:
+                self._listener.changed(self.view, True)
+            yield None
+        if self._loader.busy:
+            return
+        workspace.index = workspace.index.merged(base=False)
+        yield None
+        if not self._only_open:
+            workspace.save()
+        self._show()
+
+    def _watch(self) -> bool:
+        from .watcher import Watcher, plan
+
+        workspace = self._workspace
+        if self._watcher is None:
+            self._watcher = Watcher(
+                self.root, self._matters, lambda m: self.inbox.post(m, SETTLING)
+            )
+        settings, layout = workspace.settings, workspace.layout
+        folders = {"", *layout.tops, *(join(layout.folder, name) for name in CONFIG_FOLDERS)}
+        folders |= {posixpath.dirname(path) for path in (settings.queries, settings.known_failures)}
+        for folder in list(folders):
+            while folder:
+                folders.add(folder := posixpath.dirname(folder))
+        watches = plan(self.root, workspace.listing, folders)
+        return self._watcher.watch(watches, git.state_folders(self.root))
+
+    def _matters(self, path: str, is_folder: bool) -> bool:
+        if is_folder:
+            return "/node_modules/" not in f"/{posixpath.dirname(path)}/"
+        settings = self._workspace.settings
+        return (
+            is_markdown(path)
+            or path in (settings.queries, settings.known_failures, ".git")
+            or path.endswith((".gitignore", FOLDER_DEFAULTS))
+            or self._is_config(path)
+        )

@@ -1,0 +1,75 @@
+"""Puts the blend's signals into an author's words."""
+
+from collections.abc import Mapping
+
+from ..index.chunks import Chunk
+from ..index.words import Field
+from .ranking import FIELD_NAMES, Evidence, Hit, Reason
+from .scoring import Signals
+from .wording import counted, excerpt, quoted
+
+
+def tell(signals: Signals, at: int, hit: Hit, weights: Mapping[str, float]) -> Evidence:
+    """The evidence for the page at position `at` of `signals`."""
+    words, page = signals.words.words, hit.page
+    terms = words.query.terms
+    names = [*(term.word for term in terms), *words.query.completions.values()]
+    notable = [*(not term.minor for term in terms), *[True] * len(words.query.completions)]
+    counts = signals.words.counts(at).tolist()
+    held = [
+        (name, row)
+        for name, row, kept in zip(names, counts, notable, strict=True)
+        if kept and any(row)
+    ]
+
+    def found(*fields: Field) -> str:
+        present = [name for name, row in held if any(row[field] for field in fields or Field)]
+        return quoted(present) or "common words"
+
+    def in_section(section: int, these: list[int]) -> str:
+        present = [terms[term].word for term in these if not terms[term].minor]
+        heading = page.heading(section)
+        return f"{quoted(present) or 'common words'} " + (
+            f"under “{excerpt(heading, 40)}”" if heading else "in the title or opening"
+        )
+
+    texts = {
+        "section": in_section(*signals.words.best_section(at)),
+        "title": f"{found(Field.TITLE, Field.ALIAS)} in the title",
+        "heading": f"{found(Field.HEADING)} in a heading",
+        "phrase": "words side by side, as in the query",
+        "near": "the words close together" if len(terms) > 1 else f"having {found()}",
+        "code": f"{found(Field.CODE)} in code",
+        "defined": f"{found(Field.DEFINED)} set off as a term",
+        "links": f"{found(Field.LINK)} in links to this page",
+        "stub": "very little text",
+        "summary": f"{found(*list(Field)[: Field.HEADING])} in the title, tags, description or URL",
+        "prose": f"{found(Field.BODY)} in the text",
+        "inbound": f"links from {counted(int(words.index.inbound[signals.slots[at]]), 'page')}",
+        "edition": f"belonging to the {page.edition} edition",
+    }
+    passage: Chunk | None = None
+    if meaning := signals.meaning:
+        chunk = meaning.cosines.best_chunk(at)[0]
+        passage = meaning.sense.meaning.space.chunker(page)[chunk]
+        cosine = meaning.cosines.values[meaning.cosines.starts[at] + chunk]
+        quote = excerpt(passage.passage, 60)
+        near = f"close in meaning to this passage: “{quote}” (cosine {cosine:.2f})"
+        texts |= dict.fromkeys(("passage", "best"), near)
+        texts |= dict.fromkeys(("topic", "centroid"), "the meaning of the page as a whole")
+        texts["opening"] = "the meaning of its title, description and opening"
+        texts["each_word"] = "passages close in meaning to each word"
+    reasons = [
+        Reason(name, points, texts[name])
+        for name, values in signals.values.items()
+        if (points := weights[name] * float(values[at]))
+    ]
+    by_field = {
+        name: {FIELD_NAMES[field]: row[field] for field in Field if row[field]}
+        for name, row in held
+    }
+    details = [
+        f"'{name}': " + ", ".join(f"{field} {count}" for field, count in fields.items())
+        for name, fields in by_field.items()
+    ]
+    return Evidence(hit, reasons, by_field, passage, details)

@@ -1,0 +1,149 @@
+import json
+import shutil
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+from safetensors.numpy import save_file
+from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
+
+from chops_engine.cache import cache_folder
+from chops_engine.models.provider import Provider
+from chops_engine.settings import Settings
+from chops_engine.workspace import Workspace
+from chops_lsp.cli.main import cli
+
+FIXTURES = Path(__file__).parent.parent / "fixtures"
+KEYWORD = {"chops-lsp.toml": 'stage = "keyword"\n'}
+
+# Words in one row mean the same to the tiny model.
+TINY_MEANINGS = [
+    "car automobile vehicle",
+    "bread loaf baking",
+    "ocean sea waves",
+    "music song melody",
+    "garden plants flowers",
+    "money price cost",
+]
+
+
+@pytest.fixture(scope="session")
+def shared_cache(tmp_path_factory):
+    return tmp_path_factory.mktemp("cache")
+
+
+@pytest.fixture(scope="session")
+def user_cache():
+    return cache_folder()
+
+
+@pytest.fixture(autouse=True)
+def cache(user_cache, shared_cache, monkeypatch):
+    monkeypatch.setenv("CHOPS_LSP_CACHE", str(shared_cache))
+    monkeypatch.delenv("GITHUB_WORKSPACE", raising=False)
+    return shared_cache
+
+
+@pytest.fixture(scope="session")
+def real_model(user_cache, shared_cache):
+    """The default model, downloaded into the user's cache once and copied into that of the tests."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CHOPS_LSP_CACHE", str(user_cache))
+        Provider(Settings(shared_cache), lambda *_: None).load("static")
+    shutil.copytree(user_cache / "models", shared_cache / "models", dirs_exist_ok=True)
+
+
+@pytest.fixture(scope="session")
+def tiny_model(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("tiny")
+    vocabulary, rows = {"[UNK]": 0}, [np.zeros(8)]
+    rng = np.random.default_rng(0)
+    for axis, words in enumerate(TINY_MEANINGS):
+        for word in words.split():
+            vocabulary[word] = len(rows)
+            rows.append(np.eye(8)[axis] + rng.normal(0, 0.05, 8))
+    tokenizer = Tokenizer(models.WordLevel(vocabulary, "[UNK]"))
+    tokenizer.normalizer = normalizers.Lowercase()
+    tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
+    tokenizer.save(str(folder / "tokenizer.json"))
+    save_file({"embeddings": np.array(rows, np.float32)}, folder / "model.safetensors")
+    (folder / "config.json").write_text('{"normalize": true}')
+    return folder
+
+
+@pytest.fixture
+def root(tmp_path):
+    folder = tmp_path / "site"
+    folder.mkdir()
+    return folder.resolve()
+
+
+@pytest.fixture
+def sample(root, real_model):
+    """A copy of the sample site."""
+    shutil.copytree(FIXTURES / "site", root, dirs_exist_ok=True)
+    return root
+
+
+def write(root, files):
+    for path, content in files.items():
+        (root / path).parent.mkdir(parents=True, exist_ok=True)
+        (root / path).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return root
+
+
+def page(title, body="", **front):
+    """A page with sound YAML front matter. A key given as None is left out."""
+    values = {"title": title, "description": f"About {title}.", "tags": ["docs"]} | front
+    lines = [
+        f"{k}: {json.dumps(v, ensure_ascii=False)}" for k, v in values.items() if v is not None
+    ]
+    return "\n".join(["---", *lines, "---", "", body, ""])
+
+
+def cases(*pairs):
+    return "\n".join(
+        f'[[query]]\nq = {json.dumps(q)}\nexpect = {json.dumps(expect)}\nkind = "exact"\n'
+        for q, *expect in pairs
+    )
+
+
+def open_workspace(root, **flags):
+    workspace = Workspace.open(root, flags)
+    workspace.complete(lambda *_: None)
+    return workspace
+
+
+def run(root, *arguments):
+    """Run a command in this process."""
+    return CliRunner().invoke(
+        cli, [*map(str, arguments), "--root", str(root)], catch_exceptions=False
+    )
+
+
+def run_json(root, *arguments):
+    return json.loads(run(root, *arguments, "--json").stdout)
+
+
+def git(root, *arguments):
+    identity = [
+        "-c",
+        "user.name=test",
+        "-c",
+        "user.email=test@example.org",
+        "-c",
+        "commit.gpgsign=false",
+    ]
+    done = subprocess.run(
+        ["git", "-C", root, *identity, *arguments], check=True, capture_output=True
+    )
+    return done.stdout.decode().strip()
+
+
+def commit(root):
+    if not (root / ".git").exists():
+        git(root, "init", "-q", "-b", "main")
+    git(root, "add", "-A")
+    git(root, "commit", "-qm", "Change the docs")
