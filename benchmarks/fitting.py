@@ -77,7 +77,7 @@ def _example(searcher: Searcher, query: str, expected: list[str], small: bool) -
         ranking.literal,
         values[main],
         right[main],
-        ranking.relevance_signals(),
+        ranking.relevance_signals,
         bool(expected),
         small,
     )
@@ -165,3 +165,14 @@ def _fit_relevance(examples: Sequence[Example]) -> dict[str, float]:
     odds = np.sort((values @ weights)[on_topic & whole_site])
     weights[names.index("bias")] -= odds[int(_FALSE_EMPTY * real)] - 0.01
     return dict(zip(names, weights.round(3).tolist(), strict=True))
+
+
+def log_losses(examples: Sequence[Example], weights: StageWeights) -> list[float]:
+    """For each query, minus the log of the chance that the softmax gives its right pages."""
+    losses = []
+    for example in examples:
+        if example.right.any() and not example.small_site:
+            table = weights.literal if example.literal else weights.loose
+            chances = np.exp(example.values @ np.array(list(table.values())))
+            losses.append(-float(np.log(chances[example.right].sum() / chances.sum())))
+    return losses

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from corpora import Corpus, open_corpus
-from fitting import Example, fit, gather, signal_names
+from fitting import Example, fit, gather, log_losses, signal_names
 
 from chops_engine.evaluation.cases import Case
 from chops_engine.ranking.searcher import Searcher
@@ -70,16 +70,28 @@ def held_out(
     examples: Mapping[str, list[Example]],
     stage: Stage,
     without: Collection[str] = (),
-) -> list[Result]:
-    """Every training case of every corpus, under weights that never saw that corpus."""
-    results = []
+) -> tuple[list[Result], float]:
+    """The results and mean log loss of each corpus's cases, under weights that never saw it."""
+    results, losses = [], []
     for corpus in corpora:
         others = [e for name, found in examples.items() if name != corpus.name for e in found]
-        weights = {**fitted(), stage: fit(others, stage, without)}
-        results += run(
-            corpus, corpus.training, ours(replace(corpus.searcher(stage), weights=weights))
-        )
-    return results
+        weights = fit(others, stage, without)
+        searcher = replace(corpus.searcher(stage), weights={**fitted(), stage: weights})
+        results += run(corpus, corpus.training, ours(searcher))
+        losses += log_losses(examples[corpus.name], weights)
+    return results, sum(losses) / len(losses)
+
+
+def ablate(
+    corpora: Sequence[Corpus], examples: Mapping[str, list[Example]], stage: Stage
+) -> dict[str, str]:
+    changes = dict.fromkeys((name for s in reversed(STAGES) for name in signal_names(s)), "")
+    results, loss = held_out(corpora, examples, stage)
+    for name in signal_names(stage):
+        ablated, worse = held_out(corpora, examples, stage, [name])
+        firsts = sum(r.rank == 1 for r in ablated) - sum(r.rank == 1 for r in results)
+        changes[name] = f"{worse / loss - 1:+.1%}, {firsts:+}"
+    return changes
 
 
 def share(results: Sequence[Result], counts: Callable[[Result], object]) -> str:
@@ -126,7 +138,7 @@ def main() -> None:
     corpora = [open_corpus(folder, flags) for folder in arguments.folders]
     own = {case for corpus in corpora for case in corpus.cases}
     examples = {s: {corpus.name: gather(corpus, s) for corpus in corpora} for s in STAGES}
-    blend = {stage: held_out(corpora, examples[stage], stage) for stage in reversed(STAGES)}
+    blend = {stage: held_out(corpora, examples[stage], stage)[0] for stage in reversed(STAGES)}
 
     columns = {f"blend, {s}": [r for r in results if r.case in own] for s, results in blend.items()}
     for folder, corpus in zip(arguments.folders, corpora, strict=True):
@@ -148,17 +160,8 @@ def main() -> None:
     )
 
     if arguments.ablation:
-        print("First results gained or lost without a signal, over both sets of cases:\n")
-        changes: dict[str, dict[str, str]] = {}
-        for stage, results in blend.items():
-            full = sum(result.rank == 1 for result in results)
-            changes[stage] = dict.fromkeys(
-                (n for s in reversed(STAGES) for n in signal_names(s)), ""
-            )
-            for name in signal_names(stage):
-                ablated = held_out(corpora, examples[stage], stage, [name])
-                changes[stage][name] = f"{sum(result.rank == 1 for result in ablated) - full:+}"
-        print_table(changes)
+        print("Without each signal: the change in log loss, and in right first results:\n")
+        print_table({stage: ablate(corpora, examples[stage], stage) for stage in blend})
     if arguments.misses:
         for name, case, top, rank in blend["contextual"]:
             if rank != 1:

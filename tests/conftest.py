@@ -48,7 +48,7 @@ def cache(user_cache, shared_cache, monkeypatch):
 
 @pytest.fixture(scope="session")
 def real_model(user_cache, shared_cache):
-    """The default model, downloaded into the user's cache once and copied into that of the tests."""
+    """The default model, downloaded to the user's cache once and copied to the tests' own."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("CHOPS_LSP_CACHE", str(user_cache))
         Provider(Settings(shared_cache), lambda *_: None).load("static")
@@ -147,3 +147,16 @@ def commit(root):
         git(root, "init", "-q", "-b", "main")
     git(root, "add", "-A")
     git(root, "commit", "-qm", "Change the docs")
+
+
+@pytest.fixture
+def hub(tiny_model, tmp_path, monkeypatch):
+    """A model hub on loopback that serves the tiny model, and an empty cache. For subprocesses."""
+    from fake_hub import FakeHub
+
+    with FakeHub(tiny_model) as server:
+        monkeypatch.setenv("HF_ENDPOINT", server.url)
+        monkeypatch.setenv("HF_HOME", str(tmp_path / "hf"))
+        monkeypatch.setenv("CHOPS_LSP_CACHE", str(tmp_path / "cache"))
+        monkeypatch.delenv("HF_HUB_OFFLINE", raising=False)
+        yield server

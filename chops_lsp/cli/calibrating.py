@@ -114,11 +114,11 @@ def _walk_json(walk: Walk) -> Json:
 def _print_walk(walk: Walk, cases: int, explainer: Searcher | None) -> None:
     say()
     say(bold(walk.knob))
-    table(
-        ([f"{s.value:g}{' *' * (s.value == walk.current)}", f"{s.passing}/{cases}", _changes(s.difference)]
-         for s in walk.steps),
-        "  ",
-    )  # fmt: skip
+    rows = []
+    for value, passing, difference in walk.steps:
+        mark = " *" if value == walk.current else ""
+        rows.append([f"{value:g}{mark}", f"{passing}/{cases}", _changes(difference)])
+    table(rows, "  ")
     if walk.proposal and walk.collateral:
         collateral = _changes(walk.collateral) or "no change"
         say(

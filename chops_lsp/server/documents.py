@@ -34,8 +34,8 @@ def as_the_client_spells(root: Path, folder: Path) -> Path:
 def lines_of(disk: Disk, path: str) -> list[str]:
     try:
         return (disk.read(path) or "").split("\n")
-    except Unreadable:
-        return [""]
+    except Unreadable as error:
+        return [""] * error.line
 
 
 class Positions:

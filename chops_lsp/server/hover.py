@@ -45,6 +45,7 @@ def render(explanation: Explanation, heading: str, *, brief: bool = False) -> st
             rest = reasons[_REASONS:]
             others = Reason("", sum(r.points for r in rest), counted(len(rest), "smaller signal"))
             reasons[_REASONS:] = [others]
+        reasons = [reason for reason in reasons if round(reason.points, digits) or digits > 1]
         subject = "It" if brief else f"**{markdown(evidence.hit.page.title)}**"
         blocks += [
             f"{subject} scores {evidence.hit.score:.{digits}f}:",

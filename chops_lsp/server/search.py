@@ -26,7 +26,7 @@ class Found(NamedTuple):
 
 
 def text_param(params: Any, name: str) -> str:
-    value = params.get(name) if isinstance(params, dict) else getattr(params, name, None)
+    value = params.get(name) if isinstance(params, dict) else None
     if not isinstance(value, str | None):
         raise JsonRpcInvalidParams(f"'{name}' must be a string")
     return value or ""

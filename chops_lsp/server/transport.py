@@ -12,8 +12,13 @@ from typing import Any, BinaryIO
 
 from lsprotocol import types
 from pygls import io_
-from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams, JsonRpcRequestCancelled
-from pygls.protocol import LanguageServerProtocol
+from pygls.exceptions import (
+    JsonRpcException,
+    JsonRpcInvalidParams,
+    JsonRpcInvalidRequest,
+    JsonRpcRequestCancelled,
+)
+from pygls.protocol import JsonRPCRequestMessage, LanguageServerProtocol
 
 from chops_engine.live.inbox import Foreground
 
@@ -28,6 +33,12 @@ class Protocol(LanguageServerProtocol):
         self._held: dict[int | str, Any] = {}
 
     def structure_message(self, data: dict[str, Any]) -> Any:
+        if "jsonrpc" not in data:
+            return data
+        method = str(data.get("method"))
+        if "id" in data and method.startswith("chops/"):
+            # pygls would insist on parameters, and build a class for each object among them.
+            return JsonRPCRequestMessage(data["id"], method, data["jsonrpc"], data.get("params"))
         try:
             return super().structure_message(data)
         except JsonRpcException:
@@ -42,12 +53,11 @@ class Protocol(LanguageServerProtocol):
             return
         with self.foreground:
             method = getattr(message, "method", None)
-            if (
-                method
-                and hasattr(message, "id")
-                and method not in _NEVER_HELD
-                and self.is_loading()
-            ):
+            is_request = method and hasattr(message, "id")
+            if is_request and self._shutdown:
+                self._refuse(message.id, JsonRpcInvalidRequest("The server is shutting down"))
+                return
+            if is_request and method not in _NEVER_HELD and self.is_loading():
                 self._held[message.id] = message
                 return
             if method == types.CANCEL_REQUEST and message.params.id in self._held:

@@ -85,7 +85,7 @@ def _what_it_lost(old: Evidence, new: Evidence) -> str:
     own = {word for word, fields in new.words.items() if fields.keys() - {"URL", "links to it"}}
     had = [word for word, fields in old.words.items() if fields.keys() - {"URL", "links to it"}]
     if gone := [word for word in had if word not in own]:
-        return f"{quoted(gone)} no longer {'occurs' if len(gone) == 1 else 'occur'} in {page}"
+        return f"{quoted(gone)} no longer {'occur' if ' ' in quoted(gone) else 'occurs'} in {page}"
     if fields := _fields_gained(new, old):
         words = dict.fromkeys(word for words in fields.values() for word in words)
         return f"{page} lost {quoted(words)} from its {listed(fields)}"

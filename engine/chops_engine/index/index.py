@@ -15,6 +15,7 @@ from ..arrays import Bools, Floats, Ints, owners, ranges, starts_of
 from ..pages.page import Page
 from ..sites.routes import routes_of
 from . import segment as segments
+from .languages import foreign_pages
 from .segment import OWN_FIELDS, Segment
 from .words import Analyzer, Field, tag_form
 
@@ -22,7 +23,6 @@ B = 0.75
 """BM25's length normalisation."""
 
 _DELTA_PAGES = 64
-_ENGLISH = ("the", "and", "of", "to", "is", "with", "you", "this", "for")
 
 
 class Part(NamedTuple):
@@ -82,8 +82,6 @@ class Index:
         self.section_counts = np.array([len(page.sections) for page in self.pages], np.int64)
         self.in_edition = np.array([bool(page.edition) for page in self.pages], np.bool_)
         self._weigh_units()
-        self.centres: dict[str, tuple[Floats, Floats]] = {}
-        """By model: the site's mean vector, and each slot's cosine to it. Filled on first use."""
 
     @classmethod
     def of(cls, analyzer: Analyzer, segment: Segment) -> "Index":
@@ -297,14 +295,7 @@ class Index:
 
     @cached_property
     def foreign(self) -> Bools:
-        """The slots whose prose lacks the function words of English."""
-        found = self.matches(self.analyzer.stems(list(_ENGLISH)))
-        counts = np.bincount(
-            found.slots, found.counts * (found.fields == Field.BODY), self.size + 1
-        )
-        lengths = self.field_lengths[:, Field.BODY]
-        foreign: Bools = (counts[:-1] < 0.03 * lengths) & (lengths >= 8)
-        return foreign
+        return foreign_pages(self)
 
     @cached_property
     def mostly_foreign(self) -> bool:

@@ -111,20 +111,6 @@ class Space(NamedTuple):
         dots = [part.segment.vectors[key].centroids @ query for part in index.parts]
         return np.concatenate(dots, dtype=np.float64) / UNIT**2
 
-    def centre(self, index: Index) -> tuple[Floats, Floats]:
-        """The direction that the site's pages share, and each slot's cosine to it."""
-        key = self.key
-        if key not in index.centres:
-            total = sum(
-                np.add.reduce(
-                    p.segment.vectors[key].centroids, 0, np.float64, where=p.live[:, None]
-                )
-                for p in index.parts
-            )
-            direction = quantise(np.asarray(total)).astype(np.float32)
-            index.centres[key] = direction, self.to_centroids(index, direction)
-        return index.centres[key]
-
     def to_chunks(self, index: Index, slots: Ints, query: Floats) -> Cosines:
         """The query's cosine to the chunks of the pages in ascending `slots`."""
         key = self.key

@@ -16,6 +16,7 @@ _LETTER = r"(?:[^\W_]|[\u0900-\u0963\u0966-\u0dff])"  # Indic vowel signs are no
 _WORD = re.compile(r"[^\W_]+")
 _SCRIPT_RUN = re.compile(rf"([{_UNSPACED}]+)|((?:(?![{_UNSPACED}]){_LETTER})+)")
 _HAS_UNSPACED = re.compile(f"[{_UNSPACED}]")
+_OTHER_SCRIPT = re.compile(f"[\u0370-\u1cff]{{2}}|[{_UNSPACED}]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _UNDECOMPOSED = str.maketrans(
     {"ø": "o", "Ø": "O", "ł": "l", "Ł": "L", "đ": "d", "Đ": "D", "ı": "i", "œ": "oe", "æ": "ae"}
@@ -64,9 +65,8 @@ def tag_form(tag: str) -> str:
 
 
 def is_latin(text: str) -> bool:
-    return text.isascii() or not any(
-        (c.isalpha() and "\u0250" <= c < "\u1e00") or (c > "\u2e7f" and c.isalpha()) for c in text
-    )
+    """Whether the letters are Latin, give or take a symbol such as π."""
+    return text.isascii() or not _OTHER_SCRIPT.search(text)
 
 
 def has_unspaced_script(text: str) -> bool:

@@ -30,7 +30,8 @@ class Loader:
         lock = None
         with contextlib.suppress(ModelUnavailable):
             lock = read_lock(settings.root)
-        wanted = settings.stages, settings.model, settings.encoder, settings.dims, lock
+        names = settings.model, settings.encoder
+        wanted = settings.ranking, settings.stage, names, settings.dims, lock
         void = wanted != self._wanted
         overdue = time.monotonic() > self._failed_at + _RETRY_SECONDS
         if void or (self.problem and not self.busy and (retry or overdue)):

@@ -10,7 +10,7 @@ from ..index.vectors import Embedder
 from ..settings import DEFAULT_MODEL, LOCK, Settings, Stage
 from . import store
 from .lock import read_lock, write_lock
-from .scale import Scale, measure_scale
+from .scale import Scale, calibrated
 from .store import DEFAULT, HUB_NAME, Pin
 
 Report = Callable[[str, float | None], None]
@@ -61,7 +61,10 @@ class Provider:
             folder, pin = self._locate(role, locked, asked=role in self._settings.overrides)
             try:
                 embedder = self._open(role, folder, pin)
-                return Model(embedder, measure_scale(embedder), pin.files == DEFAULT.files)
+                scale = Scale(0, 1)  # Classic uses the model's own cosines.
+                if self._settings.ranking == "blend":
+                    embedder, scale = calibrated(embedder)
+                return Model(embedder, scale, pin.files == DEFAULT.files)
             except ChopsError:
                 raise
             except Exception as error:  # The native libraries raise bare exceptions.

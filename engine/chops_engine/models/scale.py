@@ -1,11 +1,13 @@
 """Puts every model's cosines on one scale, so that one set of weights serves them all."""
 
+import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats
-from ..index.vectors import UNIT, Embedder
+from ..arrays import Floats, Ints
+from ..index.vectors import UNIT, Embedder, QueryVectors, quantise
 
 # A question, and a passage that answers it. No passage answers another question.
 _PROBES = (
@@ -26,6 +28,8 @@ _PROBES = (
     ("schedule a weekly meeting", "Calendar. Create an event that repeats on one day each week."),
     ("no sound from the speakers", "Audio. Check the volume and choose the right output device."),
 )  # fmt: skip
+_USUAL_OVERLAP = 0.15
+"""The cosine of unrelated texts in the models that the weights were fitted with, roughly."""
 
 
 class Scale(NamedTuple):
@@ -44,6 +48,43 @@ def measure_scale(embedder: Embedder) -> Scale:
     cosines = questions @ passages.T
     fitting = np.eye(len(_PROBES), dtype=np.bool_)
     unrelated, related = float(cosines[~fitting].mean()), float(cosines[fitting].mean())
-    if related - unrelated < 0.02:
+    if related - unrelated < 0.04 * (1 - unrelated) + 1e-3:
         return Scale(0.0, 0.5)  # The model knows no English; assume the usual scale.
     return Scale(round(unrelated, 6), round(related, 6))
+
+
+class Levelled:
+    """A model whose vectors all lean one way, with most of that lean taken out.
+
+    A shared component grows when vectors are averaged, so no rescaling of cosines can undo it
+    (Mu and Viswanath, "All-but-the-top", 2018).
+    """
+
+    def __init__(self, model: Embedder, overlap: float) -> None:
+        self._model = model
+        self.key, self.dims, self.batch = f"{model.key}l", model.dims, model.batch
+        texts = [text for pair in _PROBES for text in pair]
+        self._lean = quantise(model.embed(texts).mean(axis=0)).astype(np.float64)
+        kept = math.sqrt(_USUAL_OVERLAP * (1 - overlap) / (overlap * (1 - _USUAL_OVERLAP)))
+        self._removed = self._lean * (1 - kept) / UNIT**2
+
+    def _level(self, vectors: Floats | Ints) -> Ints:
+        return quantise(vectors - (vectors @ self._lean)[:, None] * self._removed)
+
+    def embed(self, texts: Sequence[str]) -> Ints:
+        return self._level(self._model.embed(texts))
+
+    def embed_query(self, text: str) -> QueryVectors:
+        rows, words = self._model.embed_query(text)
+        return QueryVectors(self._level(rows).astype(np.float32), words)
+
+    def knows(self, word: str) -> bool:
+        return self._model.knows(word)
+
+
+def calibrated(embedder: Embedder) -> tuple[Embedder, Scale]:
+    scale = measure_scale(embedder)
+    if scale.unrelated > 2 * _USUAL_OVERLAP:
+        embedder = Levelled(embedder, scale.unrelated)
+        scale = measure_scale(embedder)
+    return embedder, scale

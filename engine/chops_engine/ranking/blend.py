@@ -9,23 +9,25 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ..arrays import Bools, Ints
+from ..arrays import Bools, Floats, Ints
 from ..index.index import Index
 from ..index.words import is_latin
 from ..settings import STAGES, Settings, Stage
 from . import filters, reasons
-from .keyword_signals import Words
+from .keyword_signals import Words, WordSignals
 from .meaning_signals import Sense
 from .query import parse
 from .ranking import Evidence, Hit, Meaning, Ranking, best_first
-from .scoring import EDITION, EDITION_WEIGHT, MEANING_SIGNALS, Signals, settled
+from .relevance import chance, log_odds, relevance_signals
+from .scoring import FIXED_WEIGHTS, MEANING_SIGNALS, Signals, settled
 from .weights import Weights, fitted
 from .wording import quoted
 
 _CANDIDATES = 32
+_COMPLETE = 16
 _PROMISE_OF_MEANING = {"static": 0.7, "contextual": 1.2}
-_TAIL = 5.0
-"""Scores are log odds, so a page this far behind is some 150 times less likely to be wanted."""
+_TAIL = 4.0
+"""Scores are log odds, so a page this far behind is some 50 times less likely to be wanted."""
 _RELATED = 0.3
 """The closeness that a page needs to be listed without having any word of the query."""
 _THIN = 0.1
@@ -59,28 +61,47 @@ class BlendRanking(Ranking):
         self._foreign = self._is_foreign(meaning)
         self._sense = Sense(words, meaning) if meaning and not self._foreign else None
         self.scored_at: Stage = self.stage if self._sense else "keyword"
-        self.signals = signals = self._signals(self._candidates())
-        self.literal = bool(signals.words.whole.any())
+        self._static = (
+            Sense(words, meanings["static"]) if self.scored_at == "contextual" else self._sense
+        )
+        self._table = (weights or fitted())[self.scored_at]
 
-        table = (weights or fitted())[self.scored_at]
+        promise = words.promise() - 0.3 * index.in_edition
+        if self._sense:
+            promise += _PROMISE_OF_MEANING[self.stage] * self._sense.closeness
+        promise = settled(promise)
+        eligible = (self._allowed if self._sense else self._allowed & (words.bm25f > 0)).nonzero()[
+            0
+        ]
+        chosen = _most_promising(index, eligible, promise, _CANDIDATES)
+        # Pages with every word are candidates however far off they are in meaning.
+        complete = (self._allowed & words.present[words.major].all(axis=0)).nonzero()[0]
+        self._rank(np.union1d(chosen, _most_promising(index, complete, promise, _COMPLETE)))
+        if self.abstained and len(complete) > _COMPLETE:
+            # Before answering with nothing, make sure that no section holds all the words.
+            whole = complete[WordSignals(words, complete).whole]
+            if len(whole):
+                self._rank(np.union1d(chosen, _most_promising(index, whole, promise, _COMPLETE)))
+
+    def _rank(self, candidates: Ints) -> None:
+        self.signals = signals = self._signals(candidates)
+        self.literal = bool(signals.words.whole.any())
         self._weights = {
-            **(table.literal if self.literal else table.loose),
-            EDITION: EDITION_WEIGHT,
+            **(self._table.literal if self.literal else self._table.loose),
+            **FIXED_WEIGHTS,
         }
         for name in MEANING_SIGNALS[self.scored_at]:
-            self._weights[name] *= settings.meaning_weight
+            self._weights[name] *= self._settings.meaning_weight
         self._scores = signals.scores(self._weights)
-        self._order = best_first(index, signals.slots, self._scores)
+        self._order = best_first(self.index, candidates, self._scores)
 
-        odds = sum(
-            table.relevance[name] * value for name, value in self.relevance_signals().items()
-        )
-        self.relevance = 1 / (1 + math.exp(-odds))
-        exempt = self.literal or self._foreign or bool(query.phrases)
-        self.abstained = self.relevance < settings.min_relevance and not exempt
+        self.relevance_signals = relevance_signals(signals, self._static)
+        self.relevance = chance(self.relevance_signals, self._table.relevance)
+        exempt = self.literal or self._foreign or bool(self.parsed.phrases)
+        self.abstained = self.relevance < self._settings.min_relevance and not exempt
         if not self.abstained:
             listed = self._order[self._worth_listing(signals)[self._order]]
-            self.slots, self.scores = signals.slots[listed].tolist(), self._scores[listed].tolist()
+            self.slots, self.scores = candidates[listed].tolist(), self._scores[listed].tolist()
 
     def _signals(self, slots: Ints) -> Signals:
         return Signals.of(slots, self.scored_at, self.words, self._sense)
@@ -93,47 +114,10 @@ class BlendRanking(Ranking):
         if index.mostly_foreign or not is_latin(self.parsed.text):
             return True
         best = (words.bm25f == words.bm25f.max()).nonzero()[0]
-        if not index.foreign[best].all():
+        if not index.foreign[best].all() or words.coverage[best].max() < 0.5:
             return False
         # It is, if a word of it occurs only in pages that are not English.
         return bool(((words.df > 0) & ~words.present[:, ~index.foreign].any(axis=1)).any())
-
-    def _candidates(self) -> Ints:
-        index, words = self.index, self.words
-        promise = words.promise() - 0.3 * index.in_edition
-        if self._sense:
-            promise += _PROMISE_OF_MEANING[self.stage] * self._sense.promise()
-        promise = settled(promise)
-
-        def best(mask: Bools, count: int) -> Ints:
-            slots = mask.nonzero()[0]
-            if len(slots) > count:
-                values = promise[slots]
-                slots = slots[values >= np.partition(values, -count)[-count]]
-            return (
-                slots[best_first(index, slots, promise[slots])[:count]]
-                if len(slots) > count
-                else slots
-            )
-
-        eligible = self._allowed if self._sense else self._allowed & (words.bm25f > 0)
-        chosen = best(eligible, _CANDIDATES)
-        # Pages with every word are candidates however far off they are in meaning.
-        complete = eligible & words.present[words.major].all(axis=0)
-        return np.union1d(chosen, best(complete, _CANDIDATES // 2))
-
-    def relevance_signals(self) -> dict[str, float]:
-        """What tells a query about the site from one about something else."""
-        assert self.signals
-        query, words, values = self.parsed, self.words, self.signals.values
-        found = {
-            "bias": 1.0,
-            "known": float(words.shares @ (words.df > 0)),
-            "together": float(self.signals.words.together().max(initial=0)),
-            "guessed": float(bool(query.corrections) or query.cut_short),
-        }
-        names = ("section", "phrase", *MEANING_SIGNALS[self.scored_at])
-        return found | {name: round(float(values[name].max(initial=0)), 9) for name in names}
 
     def _worth_listing(self, signals: Signals) -> Bools:
         related = self.words.any_in(signals.slots)
@@ -163,7 +147,9 @@ class BlendRanking(Ranking):
         if not paths:
             floor = self._settings.min_relevance
             return (
-                None if self.slots or not self.abstained else _logit(floor) - _logit(self.relevance)
+                None
+                if self.slots or not self.abstained
+                else log_odds(floor) - log_odds(self.relevance)
             )
         own = [self.index.slots[path] for path in paths]
         ranked = zip(
@@ -214,6 +200,10 @@ class BlendRanking(Ranking):
         return evidence
 
 
-def _logit(chance: float) -> float:
-    chance = min(max(chance, 1e-9), 1 - 1e-9)
-    return math.log(chance / (1 - chance))
+def _most_promising(index: Index, slots: Ints, promise: Floats, count: int) -> Ints:
+    if len(slots) > count:
+        values = promise[slots]
+        slots = slots[values >= np.partition(values, -count)[-count]]
+    if len(slots) > count:
+        slots = slots[best_first(index, slots, promise[slots])[:count]]
+    return slots

@@ -1,7 +1,8 @@
 """Evidence from the query's words. A signal is about 0 when absent and about 1 at its fullest."""
 
 import itertools
-from functools import cached_property
+import re
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -20,6 +21,11 @@ _UNSEEN_PAGES = 10
 """Added to the page count, so that idf means something on a site of three pages."""
 _USUAL_RUN = 100
 _WINDOW = 8
+
+
+@lru_cache(maxsize=16384)
+def _is_overview(path: str) -> bool:
+    return bool(re.match(r"_index\.|change-?log|release[-_]notes", path.rpartition("/")[2], re.I))
 
 
 def _saturated(tf: Floats) -> Floats:
@@ -184,6 +190,23 @@ class WordSignals:
         lengths = self.words.index.field_lengths[self.slots]
         size: Floats = np.log1p(lengths[:, Field.BODY] + lengths[:, Field.CODE])
         return np.minimum(0, size / 4.5 - 1)
+
+    def overview(self) -> Floats:
+        """-1 for a page that mentions many subjects and is the place for none."""
+        pages = map(self.words.index.pages.__getitem__, self.slots.tolist())
+        return np.array([-float(_is_overview(page.path)) for page in pages])
+
+    def edition(self) -> Floats:
+        """-1 for a translation or an old version."""
+        return self.words.index.in_edition[self.slots] * -1.0
+
+    def spelling(self) -> Floats:
+        """Down to -1 for a page that lacks the query's flags and identifiers as they were typed."""
+        terms = self.words.query.terms
+        rows = [at for at, term in enumerate(terms) if term.is_identifier]
+        if not rows:
+            return np.zeros(len(self.slots))
+        return np.asarray(self.words.present[rows][:, self.slots].mean(axis=0) - 1)
 
     def inbound(self) -> Floats:
         return np.log1p(self.words.index.inbound[self.slots]) / 3

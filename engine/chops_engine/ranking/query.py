@@ -37,6 +37,11 @@ class Term(NamedTuple):
     literal: bool = False
     """A compound or flag, which is searched whole as well as by its words."""
 
+    @property
+    def is_identifier(self) -> bool:
+        """A literal that cannot be mere words with hyphens for spaces."""
+        return self.literal and not all(map(str.isalnum, self.word.split("-")))
+
 
 @dataclass
 class Query:

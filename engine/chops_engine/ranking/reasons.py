@@ -38,10 +38,12 @@ def tell(signals: Signals, at: int, hit: Hit, weights: Mapping[str, float]) -> E
         "title": f"{found(Field.TITLE, Field.ALIAS)} in the title",
         "heading": f"{found(Field.HEADING)} in a heading",
         "phrase": "words side by side, as in the query",
-        "near": "the words close together" if len(terms) > 1 else f"having {found()}",
+        "near": "the words close together" if len(held) > 1 else f"having {found()}",
         "code": f"{found(Field.CODE)} in code",
         "defined": f"{found(Field.DEFINED)} set off as a term",
         "links": f"{found(Field.LINK)} in links to this page",
+        "overview": "being an index or a changelog",
+        "spelling": f"lacking {quoted(t.word for t in terms if t.is_identifier)} as typed",
         "stub": "very little text",
         "summary": f"{found(*list(Field)[: Field.HEADING])} in the title, tags, description or URL",
         "prose": f"{found(Field.BODY)} in the text",
@@ -53,16 +55,17 @@ def tell(signals: Signals, at: int, hit: Hit, weights: Mapping[str, float]) -> E
         chunk = meaning.cosines.best_chunk(at)[0]
         passage = meaning.sense.meaning.space.chunker(page)[chunk]
         cosine = meaning.cosines.values[meaning.cosines.starts[at] + chunk]
+        degree = "close" if meaning.best()[at] >= 0.4 else "only faintly close"
         quote = excerpt(passage.passage, 60)
-        near = f"close in meaning to this passage: “{quote}” (cosine {cosine:.2f})"
+        near = f"{degree} in meaning to this passage: “{quote}” (cosine {cosine:.2f})"
         texts |= dict.fromkeys(("passage", "best"), near)
-        texts |= dict.fromkeys(("topic", "centroid"), "the meaning of the page as a whole")
+        texts["centroid"] = "the meaning of the page as a whole"
         texts["opening"] = "the meaning of its title, description and opening"
-        texts["each_word"] = "passages close in meaning to each word"
+        texts["each_word"] = "the meaning of each word, within one passage"
     reasons = [
         Reason(name, points, texts[name])
         for name, values in signals.values.items()
-        if (points := weights[name] * float(values[at]))
+        if abs(points := weights[name] * float(values[at])) > 1e-9
     ]
     by_field = {
         name: {FIELD_NAMES[field]: row[field] for field in Field if row[field]}

@@ -10,20 +10,19 @@ from ..settings import Stage
 from .keyword_signals import Words, WordSignals
 from .meaning_signals import MeaningSignals, Sense
 
-_BY_WORDS = ("section", "title", "heading", "phrase", "near", "code", "defined", "links", "stub")
+_BY_WORDS = ("section", "title", "heading", "phrase", "code", "links")
 WORD_SIGNALS: dict[Stage, tuple[str, ...]] = {
-    "keyword": (*_BY_WORDS, "summary", "prose", "inbound"),
-    "static": _BY_WORDS,
-    "contextual": _BY_WORDS,
+    "keyword": (*_BY_WORDS, "summary", "prose", "inbound", "overview"),
+    "static": (*_BY_WORDS, "near", "stub"),
+    "contextual": (*_BY_WORDS, "near", "stub", "summary", "defined", "overview"),
 }
 MEANING_SIGNALS: dict[Stage, tuple[str, ...]] = {
     "keyword": (),
     "static": ("centroid", "opening", "best"),
-    "contextual": ("each_word", "topic", "passage", "opening"),
+    "contextual": ("each_word", "passage", "opening"),
 }
-EDITION = "edition"
-EDITION_WEIGHT = 1.5
-"""A translation or old version yields to the main one, other things being equal."""
+FIXED_WEIGHTS = {"edition": 3.0, "spelling": 3.0}
+"""Preferences that are a matter of design, and too rarely at stake in the labels to be fitted."""
 
 
 class Signals(NamedTuple):
@@ -37,10 +36,10 @@ class Signals(NamedTuple):
     @classmethod
     def of(cls, slots: Ints, stage: Stage, words: Words, sense: Sense | None) -> "Signals":
         by_words = WordSignals(words, slots)
-        by_meaning = MeaningSignals(sense, slots) if sense else None
+        by_meaning = MeaningSignals(sense, slots, by_word=stage == "contextual") if sense else None
         values = {name: getattr(by_words, name)() for name in WORD_SIGNALS[stage]}
         values |= {name: getattr(by_meaning, name)() for name in MEANING_SIGNALS[stage]}
-        values[EDITION] = words.index.in_edition[slots] * -1.0
+        values |= {name: getattr(by_words, name)() for name in FIXED_WEIGHTS}
         return cls(slots, by_words, by_meaning, values)
 
     def scores(self, weights: Mapping[str, float]) -> Floats:
@@ -52,13 +51,15 @@ class Signals(NamedTuple):
         starts = self.words.section_starts
         fit = self.words.section_scores
         if self.meaning:
-            values, chunk_starts, sections = self.meaning.cosines
+            _, chunk_starts, sections = self.meaning.cosines
             closest = np.zeros(len(fit))
             np.maximum.at(
-                closest, starts[owners(chunk_starts[1:] - chunk_starts[:-1])] + sections, values
+                closest,
+                starts[owners(chunk_starts[1:] - chunk_starts[:-1])] + sections,
+                self.meaning.closeness,
             )
             literal = self.words.section_is_whole
-            fit = fit + self.meaning.sense.meaning.scale.closeness(closest) + literal
+            fit = fit + closest + literal
         edges, titled = starts.tolist(), self.words.titled.tolist()
         fit = settled(fit)
         return [0 if titled[at] else int(fit[edges[at] : edges[at + 1]].argmax()) for at in pages]

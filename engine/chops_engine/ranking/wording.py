@@ -1,5 +1,6 @@
 """Small pieces of English for explanations."""
 
+import re
 from collections.abc import Iterable
 
 
@@ -20,7 +21,10 @@ def listed(items: Iterable[str], most: int = 4) -> str:
 
 
 def quoted(words: Iterable[str]) -> str:
-    return listed(f"'{word}'" for word in words)
+    """Words in quotes, leaving out those that are parts of a compound among them."""
+    words = list(words)
+    parts = {part for word in words if not word.isalnum() for part in re.split(r"[\W_]+", word)}
+    return listed(f"'{word}'" for word in words if word not in parts)
 
 
 def excerpt(text: str, length: int = 70) -> str:
