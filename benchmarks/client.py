@@ -7,7 +7,7 @@ import queue
 import subprocess
 import threading
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -81,10 +81,14 @@ class Client:
         while not self.request("chops/status", {})["ready"]:
             time.sleep(0.02)
 
-    def wait_for_diagnostics(self, condition: Callable[[], object]) -> None:
+    def wait_for_diagnostic(self, uri: str, opening: str, seconds: float) -> bool:
+        def has_come() -> bool:
+            return any(
+                each["message"].startswith(opening) for each in self.diagnostics.get(uri, ())
+            )
+
         with self._published:
-            if not self._published.wait_for(condition, 120):
-                raise TimeoutError("the diagnostics did not come")
+            return self._published.wait_for(has_come, seconds)
 
     def open(self, file: Path) -> None:
         text = file.read_text("utf-8")

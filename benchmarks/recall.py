@@ -130,18 +130,20 @@ def print_table(columns: Mapping[str, Mapping[str, str]]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", nargs="+", type=Path, help="two or more corpora")
+    parser.add_argument("--train", nargs="+", type=Path, default=[], help="more, to fit on only")
     parser.add_argument("--ablation", action="store_true", help="refit without each signal")
     parser.add_argument("--misses", action="store_true", help="list the default's misses")
     parser.add_argument("--model", default="default", help="another static model")
     arguments = parser.parse_args()
     flags = {"ranking": "blend", "model": arguments.model}
-    corpora = [open_corpus(folder, flags) for folder in arguments.folders]
-    own = {case for corpus in corpora for case in corpus.cases}
+    corpora = [open_corpus(folder, flags) for folder in arguments.folders + arguments.train]
+    scored = list(zip(arguments.folders, corpora, strict=False))
+    own = {case for _, corpus in scored for case in corpus.cases}
     examples = {s: {corpus.name: gather(corpus, s) for corpus in corpora} for s in STAGES}
     blend = {stage: held_out(corpora, examples[stage], stage)[0] for stage in reversed(STAGES)}
 
     columns = {f"blend, {s}": [r for r in results if r.case in own] for s, results in blend.items()}
-    for folder, corpus in zip(arguments.folders, corpora, strict=True):
+    for folder, corpus in scored:
         if corpus.cases:
             # Classic at its defaults, not as one site has calibrated it.
             defaults = Settings(folder)
@@ -154,7 +156,7 @@ def main() -> None:
                 columns.setdefault(name, []).extend(run(corpus, corpus.cases, engine))
     print("The corpora's own cases:\n")
     print_table({name: summary(results) for name, results in columns.items()})
-    print("The cases of benchmarks/labels:\n")
+    print("The training cases:\n")
     print_table(
         {s: summary([r for r in results if r.case not in own]) for s, results in blend.items()}
     )

@@ -127,7 +127,7 @@ class Workspace:
     def add_model(self, stage: Stage, model: Model) -> None:
         chunker = Chunker.of(self.settings)
         space = Space(model.embedder, chunker)
-        self.meanings[stage] = Meaning(space, model.scale, model.english_only)
+        self.meanings[stage] = Meaning(space, model.scales, model.english_only)
 
     def embed(self, stage: Stage) -> Iterator[float]:
         """Embed what lacks vectors, in short steps. The index may be updated between them."""

@@ -172,7 +172,9 @@ class Index:
         unit_lengths = np.concatenate([each.unit_lengths for each in postings])
         lengths = np.bincount(cells, unit_lengths, (self.size + 1) * width).reshape(-1, width)
         self.field_lengths = lengths[:-1]
-        means = self.field_lengths.sum(axis=0) / max(1, len(self))
+        totals = self.field_lengths.sum(axis=0)
+        self.word_count = int(totals.sum())
+        means = totals / max(1, len(self))
         factors = 1 - B + B * lengths / np.maximum(1, means)
         self._unit_slots, self._unit_fields = slots, fields
         self._unit_norms = (1 / factors).ravel()[cells]

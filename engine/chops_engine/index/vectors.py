@@ -105,11 +105,11 @@ class Space(NamedTuple):
         embedded = Vectors(starts, vectors, np.array(sections, np.int32), centroids)
         return segment.with_vectors(self.key, embedded)
 
-    def to_centroids(self, index: Index, query: Floats) -> Floats:
-        """The query's cosine to the mean chunk of each slot."""
+    def to_centroids(self, index: Index, queries: Floats) -> Floats:
+        """The cosine of a vector, or of each row of several, to the mean chunk of each slot."""
         key = self.key
-        dots = [part.segment.vectors[key].centroids @ query for part in index.parts]
-        return np.concatenate(dots, dtype=np.float64) / UNIT**2
+        dots = [(part.segment.vectors[key].centroids @ queries.T).T for part in index.parts]
+        return np.concatenate(dots, axis=-1, dtype=np.float64) / UNIT**2
 
     def to_chunks(self, index: Index, slots: Ints, query: Floats) -> Cosines:
         """The query's cosine to the chunks of the pages in ascending `slots`."""

@@ -10,7 +10,7 @@ from ..index.vectors import Embedder
 from ..settings import DEFAULT_MODEL, LOCK, Settings, Stage
 from . import store
 from .lock import read_lock, write_lock
-from .scale import Scale, calibrated
+from .scale import Scales, calibrated
 from .store import DEFAULT, HUB_NAME, Pin
 
 Report = Callable[[str, float | None], None]
@@ -24,7 +24,7 @@ _loading = threading.RLock()
 
 class Model(NamedTuple):
     embedder: Embedder
-    scale: Scale
+    scales: Scales
     english_only: bool
 
 
@@ -61,10 +61,10 @@ class Provider:
             folder, pin = self._locate(role, locked, asked=role in self._settings.overrides)
             try:
                 embedder = self._open(role, folder, pin)
-                scale = Scale(0, 1)  # Classic uses the model's own cosines.
+                scales = Scales()  # Classic uses the model's own cosines.
                 if self._settings.ranking == "blend":
-                    embedder, scale = calibrated(embedder)
-                return Model(embedder, scale, pin.files == DEFAULT.files)
+                    embedder, scales = calibrated(embedder)
+                return Model(embedder, scales, pin.files == DEFAULT.files)
             except ChopsError:
                 raise
             except Exception as error:  # The native libraries raise bare exceptions.

@@ -1,6 +1,5 @@
 """Puts every model's cosines on one scale, so that one set of weights serves them all."""
 
-import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -28,45 +27,68 @@ _PROBES = (
     ("schedule a weekly meeting", "Calendar. Create an event that repeats on one day each week."),
     ("no sound from the speakers", "Audio. Check the volume and choose the right output device."),
 )  # fmt: skip
-_USUAL_OVERLAP = 0.15
-"""The cosine of unrelated texts in the models that the weights were fitted with, roughly."""
+_EVERYDAY = (
+    "a soup for cold evenings", "who won the tennis final", "remedy for a sore throat",
+    "ferry to the islands", "pruning apple trees", "my kitten will not eat",
+    "cheap winter jackets", "fall of the ottoman empire", "lullaby for a newborn",
+    "how to patch a ceiling", "saving for retirement", "famous jazz trumpeters",
+    "why is the sky blue", "gift for my grandmother", "camping by a lake", "haircut for curly hair",
+)  # fmt: skip
+_PASSAGES_IN_A_PAGE = 4
+_LEANING = 0.3
+"""A model leans when texts with nothing in common still have this cosine."""
 
 
 class Scale(NamedTuple):
-    """A model's typical cosine between a question and an unrelated or a fitting passage."""
+    """A model's typical cosine to text that does not answer a query, and to text that does."""
 
     unrelated: float
     related: float
+
+    @classmethod
+    def between(cls, unrelated: Floats, related: Floats) -> "Scale":
+        # Below 0 is an artefact of levelling by these same probes.
+        low, high = max(0.0, round(float(unrelated.mean()), 6)), round(float(related.mean()), 6)
+        # A model that knows no English tells nothing apart; assume the usual scale.
+        return cls(low, high) if high - low > 0.04 * (1 - low) + 1e-3 else cls(0.0, 0.5)
 
     def closeness(self, cosines: Floats) -> Floats:
         """0 for unrelated text and 1 for a good answer."""
         return (cosines - self.unrelated) / (self.related - self.unrelated)
 
 
-def measure_scale(embedder: Embedder) -> Scale:
-    questions, passages = (embedder.embed(texts) / UNIT for texts in zip(*_PROBES, strict=True))
-    cosines = questions @ passages.T
-    fitting = np.eye(len(_PROBES), dtype=np.bool_)
-    unrelated, related = float(cosines[~fitting].mean()), float(cosines[fitting].mean())
-    if related - unrelated < 0.04 * (1 - unrelated) + 1e-3:
-        return Scale(0.0, 0.5)  # The model knows no English; assume the usual scale.
-    return Scale(round(unrelated, 6), round(related, 6))
+class Scales(NamedTuple):
+    passage: Scale = Scale(0, 1)
+    page: Scale = Scale(0, 1)
+    """For centroids. Its 0 is a query about something else altogether."""
+
+
+def _measure(embedder: Embedder) -> Scales:
+    questions, passages, everyday = (
+        embedder.embed(texts) / UNIT for texts in (*zip(*_PROBES, strict=True), _EVERYDAY)
+    )
+    cosines, fitting = questions @ passages.T, np.eye(len(_PROBES), dtype=np.bool_)
+    sums = np.sum([np.roll(passages, step, axis=0) for step in range(_PASSAGES_IN_A_PAGE)], axis=0)
+    pages = quantise(sums) / UNIT
+    return Scales(
+        Scale.between(cosines[~fitting], cosines[fitting]),
+        Scale.between(everyday @ pages.T, (questions @ pages.T)[fitting]),
+    )
 
 
 class Levelled:
-    """A model whose vectors all lean one way, with most of that lean taken out.
+    """A model whose vectors all lean one way, with that lean taken out.
 
     A shared component grows when vectors are averaged, so no rescaling of cosines can undo it
     (Mu and Viswanath, "All-but-the-top", 2018).
     """
 
-    def __init__(self, model: Embedder, overlap: float) -> None:
+    def __init__(self, model: Embedder) -> None:
         self._model = model
         self.key, self.dims, self.batch = f"{model.key}l", model.dims, model.batch
-        texts = [text for pair in _PROBES for text in pair]
+        texts = [*_EVERYDAY, *(passage for _, passage in _PROBES)]
         self._lean = quantise(model.embed(texts).mean(axis=0)).astype(np.float64)
-        kept = math.sqrt(_USUAL_OVERLAP * (1 - overlap) / (overlap * (1 - _USUAL_OVERLAP)))
-        self._removed = self._lean * (1 - kept) / UNIT**2
+        self._removed = self._lean / UNIT**2
 
     def _level(self, vectors: Floats | Ints) -> Ints:
         return quantise(vectors - (vectors @ self._lean)[:, None] * self._removed)
@@ -82,9 +104,9 @@ class Levelled:
         return self._model.knows(word)
 
 
-def calibrated(embedder: Embedder) -> tuple[Embedder, Scale]:
-    scale = measure_scale(embedder)
-    if scale.unrelated > 2 * _USUAL_OVERLAP:
-        embedder = Levelled(embedder, scale.unrelated)
-        scale = measure_scale(embedder)
-    return embedder, scale
+def calibrated(embedder: Embedder) -> tuple[Embedder, Scales]:
+    scales = _measure(embedder)
+    if scales.page.unrelated > _LEANING:
+        embedder = Levelled(embedder)
+        scales = _measure(embedder)
+    return embedder, scales

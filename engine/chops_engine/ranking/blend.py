@@ -59,11 +59,12 @@ class BlendRanking(Ranking):
         self.words = words = Words(query, index)
         self.stems = [t.stem for t in query.terms if not t.minor] + list(query.completions)
         self._foreign = self._is_foreign(meaning)
-        self._sense = Sense(words, meaning) if meaning and not self._foreign else None
-        self.scored_at: Stage = self.stage if self._sense else "keyword"
-        self._static = (
-            Sense(words, meanings["static"]) if self.scored_at == "contextual" else self._sense
-        )
+        self.scored_at: Stage = "keyword" if self._foreign else self.stage
+        self._sense = self._static = None
+        if self.scored_at != "keyword":
+            self._sense = self._static = Sense(words, meanings["static"], by_word=True)
+        if self.scored_at == "contextual":
+            self._sense = Sense(words, meanings["contextual"])
         self._table = (weights or fitted())[self.scored_at]
 
         promise = words.promise() - 0.3 * index.in_edition

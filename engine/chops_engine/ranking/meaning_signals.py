@@ -13,11 +13,17 @@ from .ranking import Meaning
 class Sense:
     """The query's vector against every page's centroid."""
 
-    def __init__(self, words: Words, meaning: Meaning) -> None:
+    def __init__(self, words: Words, meaning: Meaning, *, by_word: bool = False) -> None:
         self.words, self.meaning = words, meaning
         self.vectors = meaning.space.embedder.embed_query(words.query.text)
-        cosines = meaning.space.to_centroids(words.index, self.vectors.rows[0])
-        self.closeness = meaning.scale.closeness(cosines)
+        rows, scale = self.vectors.rows, meaning.scales.page
+        cosines = meaning.space.to_centroids(words.index, rows if by_word else rows[:1])
+        self.closeness = scale.closeness(cosines[0])
+        self.words_alone = 0.0
+        """With `by_word`, how close the average word of the query comes to some page."""
+        if len(cosines) > 1:
+            best = cosines[1:].max(axis=1, initial=-1, where=words.index.live)
+            self.words_alone = float(scale.closeness(best).sum()) / len(best)
 
     @cached_property
     def word_shares(self) -> Floats:
@@ -37,7 +43,7 @@ class MeaningSignals:
         rows = sense.vectors.rows if by_word else sense.vectors.rows[:1]
         columns, starts, sections = sense.meaning.space.to_chunks(sense.words.index, slots, rows.T)
         self.cosines = Cosines(columns[:, 0], starts, sections)
-        closeness = np.maximum(sense.meaning.scale.closeness(columns), 0)
+        closeness = np.maximum(sense.meaning.scales.passage.closeness(columns), 0)
         self.closeness, self._by_word = closeness[:, 0], closeness[:, 1:]
         self._starts, self._ends = starts[:-1], starts[1:]
         self._best: Floats = np.maximum.reduceat(self.closeness, self._starts)

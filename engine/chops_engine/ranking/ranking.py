@@ -11,7 +11,7 @@ from ..index.chunks import Chunk
 from ..index.index import Index
 from ..index.vectors import Space
 from ..index.words import Field
-from ..models.scale import Scale
+from ..models.scale import Scales
 from ..pages.page import Page
 from ..settings import Stage
 
@@ -51,7 +51,7 @@ class Meaning(NamedTuple):
     """One model's view of the index."""
 
     space: Space
-    scale: Scale
+    scales: Scales
     english_only: bool
 
 

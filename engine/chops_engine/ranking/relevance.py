@@ -3,25 +3,35 @@
 import math
 from collections.abc import Mapping
 
+import numpy as np
+
 from .meaning_signals import Sense
 from .scoring import Signals
+
+_LARGEST_FITTED = 400_000
+"""In words. The model is not trusted to extrapolate to larger sites."""
 
 
 def relevance_signals(signals: Signals, static: Sense | None) -> dict[str, float]:
     words, by_meaning = signals.words.words, signals.meaning
-    query, live = words.query, words.index.live
+    query, index = words.query, words.index
     found = {
         "bias": 1.0,
-        "known": float((words.df[words.major] > 0).mean()),
+        "known_words": math.log1p(np.count_nonzero(words.df[words.major])),
+        # The larger the site, the less it means that it has a word.
+        "site_size": math.log1p(min(index.word_count, _LARGEST_FITTED)) / 10,
         "together": float(signals.words.together().max(initial=0)),
         "phrase": float(signals.values["phrase"].max(initial=0)),
         "guessed": float(bool(query.corrections) or query.cut_short),
     }
     if static and by_meaning:
         # Static vectors keep the register of a text, which the encoder is trained to ignore.
-        found["nearest_page"] = float(static.closeness[live].max())
-        found["whole_site"] = float(by_meaning.sense.closeness[live].mean())
+        nearest = np.sort(static.closeness[index.live])[-3:]
+        found["nearest_pages"] = float(nearest.sum()) / len(nearest)
+        # A query on topic is closer as a whole than its words are, one by one.
+        found["words_alone"] = static.words_alone
         if by_meaning.sense is not static:
+            found["whole_site"] = float(by_meaning.sense.closeness @ index.live) / len(index)
             found["least_met_word"] = by_meaning.least_met_word()
     return {name: round(value, 9) for name, value in found.items()}
 

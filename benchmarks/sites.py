@@ -1,0 +1,59 @@
+"""Makes working copies of a corpus at any size, and distinct queries for them."""
+
+import random
+import re
+import shutil
+from pathlib import Path
+
+from chops_engine.evaluation.cases import load_suite
+from chops_engine.workspace import Workspace
+
+_PROSE_WORD = re.compile(r"(?<= )[a-z]{5,}(?= )")
+_HEADING = re.compile(r"^(#{1,6} .*?|title(?::| =) *[\"']?[^\"'\n>|]+?)(?=[\"']?$)", re.M)
+
+
+def copy_corpus(corpus: Path, target: Path, times: int) -> Path:
+    """Copy a site with its content `times` over. No two copies share a title or a passage."""
+    shutil.copytree(corpus, target, copy_function=shutil.copyfile)
+    for folder in (target, *filter(Path.is_dir, target.rglob("*"))):
+        folder.chmod(0o755)
+    # Marksman only indexes a folder that it recognises as a project.
+    (target / ".marksman.toml").touch()
+    workspace = Workspace.open(target, {"stage": "keyword"})
+    top = workspace.layout.tops[0]
+    texts = {path: (target / path).read_text("utf-8") for path in workspace.catalog.pages}
+    vocabulary = sorted({word for text in texts.values() for word in _PROSE_WORD.findall(text)})
+    rng = random.Random(0)
+
+    def vary(match: re.Match[str]) -> str:
+        if rng.random() > 0.15:
+            return match[0]
+        # Some of the new words are unseen, so that the vocabulary grows as a real site's does.
+        return rng.choice(vocabulary) + (rng.choice(vocabulary)[:3] if rng.random() < 0.1 else "")
+
+    for copy in range(1, times):
+        for path, text in texts.items():
+            file = target / top / f"copy{copy}" / Path(path).relative_to(top)
+            file.parent.mkdir(parents=True, exist_ok=True)
+            named = _HEADING.sub(lambda match: f"{match[0]} {rng.choice(vocabulary)}", text)
+            file.write_text(_PROSE_WORD.sub(vary, named), "utf-8")
+    return target
+
+
+def distinct_queries(root: Path, count: int) -> list[str]:
+    """Titles, headings, sentence fragments and single words in equal shares, none a case."""
+    workspace = Workspace.open(root, {"stage": "keyword"})
+    pages = list(map(workspace.index.page, workspace.index.slots))
+    taken = {case.q for case in load_suite(workspace.settings, workspace.disk.read).cases}
+    rng = random.Random(1)
+    queries: dict[str, None] = {}
+    while len(queries) < count:
+        page = rng.choice(pages)
+        section = rng.choice(page.sections)
+        words = re.findall(r"[A-Za-z]+", section.text) or [page.title]
+        start = rng.randrange(len(words))
+        fragment = " ".join(words[start : start + rng.randint(3, 9)])
+        query = rng.choice([page.title, section.heading, fragment, words[start]])
+        if len(query) > 2 and query not in taken:
+            queries[query] = None
+    return list(queries)
