@@ -1,0 +1,94 @@
+/** Binds the commands and views to the server. */
+
+import * as vscode from "vscode";
+import type { LanguageClient } from "vscode-languageclient/node";
+import { CaseTests } from "./cases";
+import { explain } from "./explanation";
+import { addQuery, applyAndSave } from "./labelling";
+import { pick } from "./picker";
+import { ADD_QUERY_COMMAND, EXPLAIN_COMMAND } from "./protocol";
+import { Server } from "./server";
+import { assistSettings } from "./settings";
+import { StatusItem } from "./status";
+import { keepOrder } from "./symbols";
+import { reason } from "./text";
+
+let server: Server | undefined;
+
+async function withClient(action: (client: LanguageClient) => Promise<void>): Promise<void> {
+  try {
+    const client = await server?.demand();
+    if (client) await action(client);
+  } catch (error) {
+    void vscode.window.showErrorMessage(`Chops: ${reason(error)}`);
+  }
+}
+
+async function search(client: LanguageClient): Promise<void> {
+  const choice = await pick(client);
+  if (!choice) return;
+  const subject = { uri: choice.hit.uri, query: choice.query };
+  if (choice.action === "explain") await explain(client, subject);
+  if (choice.action === "label") await addQuery(client, subject);
+}
+
+function activePage(): string {
+  const document = vscode.window.activeTextEditor?.document;
+  if (!document) throw new Error("Open a page first.");
+  return document.uri.toString();
+}
+
+async function explainPage(client: LanguageClient): Promise<void> {
+  const uri = activePage();
+  const query = await vscode.window.showInputBox({
+    title: "Explain this page's rank",
+    prompt: "For which query? Leave it empty for the page's labelled queries.",
+  });
+  if (query !== undefined) await explain(client, { uri, query: query.trim() });
+}
+
+export function activate(context: vscode.ExtensionContext): void {
+  const started = new Server({
+    provideWorkspaceSymbols: keepOrder,
+    // Lenses name the server's commands, which can neither prompt nor show Markdown.
+    executeCommand(command, args, next) {
+      if (command === EXPLAIN_COMMAND) return withClient((client) => explain(client, args[0]));
+      if (command === ADD_QUERY_COMMAND) return withClient((client) => addQuery(client, args[0]));
+      return next(command, args);
+    },
+    workspace: {
+      handleApplyEdit: (params, next) =>
+        applyAndSave(params, async () => {
+          const result = await next(params, new vscode.CancellationTokenSource().token);
+          if (result instanceof Error) throw result;
+          return result;
+        }),
+    },
+  });
+  server = started;
+  const status = new StatusItem();
+  const commands = {
+    "chops.search": () => withClient(search),
+    "chops.explainPage": () => withClient(explainPage),
+    "chops.labelPage": () => withClient((client) => addQuery(client, { uri: activePage() })),
+    "chops.showCases": () => vscode.commands.executeCommand("workbench.view.testing.focus"),
+    "chops.restart": () => started.restart(),
+    "chops.showLog": () => started.log.show(),
+  };
+  context.subscriptions.push(
+    started.log,
+    status,
+    started.onDidChange((condition) => status.show(condition)),
+    new CaseTests(started),
+    assistSettings(),
+    ...Object.entries(commands).map(([id, run]) => vscode.commands.registerCommand(id, run)),
+    vscode.workspace.onDidChangeConfiguration((event) => {
+      if (event.affectsConfiguration("chops.serverPath")) void started.restart();
+    }),
+  );
+  void started.restart();
+}
+
+export function deactivate(): Promise<void> | undefined {
+  return server?.stop();
+}
