@@ -39,13 +39,16 @@ class Catalog:
         pages, changed = dict(self.pages), []
         removed = [path for path in (pages if only is None else only) if path not in stamps]
         paths: Iterable[str] = stamps if only is None else filter(stamps.__contains__, only)
+        excess = _over_limit(stamps)
         for path in filter(is_markdown, paths):
             old, context = pages.get(path), site.context(path)
-            if old and (old.context != context_id(context) or old.hidden == SCHEDULED):
+            if old and (
+                old.context != context_id(context) or old.hidden == SCHEDULED or path in excess
+            ):
                 old = None
             if old and old.digest and stamps[path] and stamps[path] == self.stamps.get(path):
                 continue
-            if path not in pages and len(pages) >= limits.PAGES:
+            if path in excess:
                 cause = f"the workspace is over the limit of {limits.PAGES:,} pages"
                 page: Page | None = unreadable(path, context, cause, 1)
             else:
@@ -57,6 +60,12 @@ class Catalog:
                 changed.append(page)
         removed = [path for path in removed if pages.pop(path, None)]
         return Catalog(pages, dict(stamps)), Change(changed, removed)
+
+
+def _over_limit(paths: Collection[str]) -> set[str]:
+    if len(paths) <= limits.PAGES:
+        return set()
+    return set(sorted(filter(is_markdown, paths))[limits.PAGES :])
 
 
 def _read(site: Site, path: str, context: Context, read: Read, old: Page | None) -> Page | None:

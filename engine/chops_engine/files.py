@@ -1,10 +1,14 @@
 """The workspace's files, as saved or as an editor holds them. Nothing outside the root is read."""
 
+import contextlib
 import hashlib
 import os
 import posixpath
+import re
 import stat
-from collections.abc import Iterable, Sequence
+import unicodedata
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -17,6 +21,8 @@ if TYPE_CHECKING:
 
 MARKDOWN = (".md", ".markdown", ".mdx")
 FOLDER_DEFAULTS = ".meta.yml"
+_NEVER_READ = ("node_modules", ".git")
+_INNER_STAR = re.compile(r"\[\^/\]\*((?:\\.|\[[^\]]+\](?!\*)|[^\\/(\[])+)(?=\[\^/\]\*)")
 
 
 def is_markdown(path: str) -> bool:
@@ -28,6 +34,13 @@ def under(path: str, folder: str) -> bool:
     return not folder or path == folder or path.startswith(folder + "/")
 
 
+def parents(path: str) -> Iterator[str]:
+    """The folders that hold `path`, from the nearest to the root."""
+    while path:
+        path = path.rpartition("/")[0]
+        yield path
+
+
 def join(folder: str, name: str) -> str:
     path = posixpath.normpath(posixpath.join(folder, name))
     return "" if path == "." else path
@@ -35,8 +48,26 @@ def join(folder: str, name: str) -> str:
 
 def within(root: Path, path: str) -> str | None:
     """`path` from the root with links resolved, or None when it leads outside."""
-    real = Path(os.path.realpath(root / path.replace("\\", "/")))
+    return _resolved(root, path.replace("\\", "/"))
+
+
+def _resolved(root: Path, path: str) -> str | None:
+    """As `within`, for a name on disk, where a backslash may be a letter like any other."""
+    try:
+        real = Path(os.path.realpath(root / path))
+    except (OSError, ValueError, RecursionError):
+        return None
     return join("", real.relative_to(root).as_posix()) if real.is_relative_to(root) else None
+
+
+def composed(text: str) -> str:
+    """The text in NFC. A run of accents is cut at 30, as sorting one takes quadratic time."""
+    if text.isascii() or unicodedata.is_normalized("NFC", text):
+        return text
+    marks = (c for c in set(text) if unicodedata.combining(unicodedata.normalize("NFD", c)[0]))
+    if accents := "".join(sorted(marks)):
+        text = re.sub(f"([{accents}]{{30}})[{accents}]+", r"\1", text)
+    return unicodedata.normalize("NFC", text)
 
 
 def normalise(text: str) -> str:
@@ -79,15 +110,21 @@ class Listing:
 
 def compile_patterns(lines: Iterable[str]) -> "GitIgnoreSpec | None":
     """Patterns in .gitignore syntax. As in git, a malformed one matches nothing."""
+    lines = [line for line in lines if line.strip() and not line.startswith("#")]
+    if not lines:
+        return None
+    from pathspec import GitIgnoreSpec
+
     patterns: list[Any] = []
     for line in lines:
-        if line.strip() and not line.startswith("#"):
-            from pathspec import GitIgnoreSpec
-
-            try:
+        if line.split("/").count("**") <= limits.PATTERN_GLOBSTARS:
+            with contextlib.suppress(ValueError, re.error), warnings.catch_warnings():
+                warnings.simplefilter("ignore", FutureWarning)
                 patterns += GitIgnoreSpec.from_lines([line], backend="simple").patterns
-            except ValueError:
-                continue
+    for pattern in patterns:
+        if pattern.regex:  # Between two stars the first match will do, and retrying is exponential.
+            with contextlib.suppress(re.error):
+                pattern.regex = re.compile(_INNER_STAR.sub(r"(?>[^/]*?\1)", pattern.regex.pattern))
     return GitIgnoreSpec(patterns, backend="simple") if patterns else None
 
 
@@ -107,7 +144,7 @@ class Disk:
         if (text := self.buffers.get(path)) is not None:
             check_size(len(text))
             return text.removeprefix("\ufeff")
-        if not listed and within(self.root, path) is None:
+        if not listed and _resolved(self.root, path) is None:
             return None
         full = f"{self.root}/{path}"
         try:
@@ -117,7 +154,7 @@ class Disk:
             check_size(info.st_size)
             with open(full, "rb", buffering=0) as file:
                 return decode(file.read())
-        except (FileNotFoundError, NotADirectoryError):
+        except (FileNotFoundError, NotADirectoryError, ValueError):
             return None
         except OSError as error:
             raise Unreadable(str(error.strerror).lower()) from None
@@ -132,7 +169,7 @@ class Disk:
             info = os.lstat(self.root / path)
         except OSError:
             return None
-        plain = stat.S_ISREG(info.st_mode) and within(self.root, path) == path
+        plain = stat.S_ISREG(info.st_mode) and _resolved(self.root, path) == path
         return _stamp(info) if plain else None
 
     def ignored(self, path: str, exclude: "GitIgnoreSpec | None", top: str = "") -> str | None:
@@ -181,51 +218,75 @@ class Disk:
         """Find the Markdown under `tops`, entering no ignored folder and nothing twice."""
         self._ignores.clear()
         listing = Listing()
-        claimed = [real for top in tops if (real := within(self.root, top)) is not None]
+        links = _Links(self.root, tops, listing)
         for top in tops:
             nested = any(other != top and under(top, other) for other in tops)
-            if nested or within(self.root, top) is None or not (self.root / top).is_dir():
+            real = _resolved(self.root, top)
+            if nested or real is None or not os.path.isdir(self.root / top):
                 continue
-            pending = [top]
+            pending = [(top, real)]
             while pending:
-                folder = pending.pop()
-                try:
-                    entries = sorted(os.scandir(self.root / folder), key=lambda entry: entry.name)
-                except OSError as error:
-                    if not isinstance(error, FileNotFoundError):
-                        listing.denied[folder] = str(error.strerror).lower()
-                    continue
-                listing.folders.append(folder)
-                for entry in entries:
+                folder, real = pending.pop()
+                for entry in self._entries(folder, listing):
+                    is_folder = os.path.isdir(entry) if entry.is_symlink() else entry.is_dir()
+                    if not (is_folder or is_markdown(entry.name) or entry.name == FOLDER_DEFAULTS):
+                        continue
                     path = f"{folder}/{entry.name}" if folder else entry.name
-                    try:
-                        is_folder = entry.is_dir()
-                        if not (is_folder or is_markdown(path) or entry.name == FOLDER_DEFAULTS):
-                            continue
-                        reason = self._rule(path, is_folder, exclude, top)
-                        if not reason and entry.is_symlink():
-                            reason = self._follow(path, claimed, listing)
-                            listing.refused_links += [path] if reason else []
-                        if reason:
-                            listing.skipped[path + "/" * is_folder] = reason
-                        elif is_folder:
-                            pending.append(path)
-                        elif entry.is_file():
+                    target = path if real == folder else join(real, entry.name)
+                    reason = self._rule(path, is_folder, exclude, top)
+                    if not reason and (entry.is_symlink() or real != folder):
+                        target, reason = links.follow(path, target, entry.is_symlink())
+                    if reason:
+                        listing.skipped[path + "/" * is_folder] = reason
+                    elif is_folder:
+                        pending.append((path, target))
+                    elif entry.is_file():
+                        with contextlib.suppress(OSError):  # Gone since it was listed.
                             listing.stamps[path] = _stamp(entry.stat())
-                    except OSError:
-                        continue  # Gone since it was listed, or a loop of links.
         return listing
 
-    def _follow(self, link: str, claimed: list[str], listing: Listing) -> str | None:
-        target = within(self.root, link)
+    def _entries(self, folder: str, listing: Listing) -> list[os.DirEntry[str]]:
+        try:
+            entries = sorted(os.scandir(self.root / folder), key=lambda entry: entry.name)
+        except OSError as error:
+            if not isinstance(error, FileNotFoundError):
+                listing.denied[folder] = str(error.strerror).lower()
+            return []
+        listing.folders.append(folder)
+        return entries
+
+
+class _Links:
+    """Decides which links one walk follows, so that each file is listed by one path."""
+
+    def __init__(self, root: Path, tops: Sequence[str], listing: Listing) -> None:
+        self._root = root
+        self._listing = listing
+        self._claimed = {real for top in tops if (real := _resolved(root, top)) is not None}
+        self._above = {folder for top in self._claimed for folder in parents(top)}
+
+    def follow(self, path: str, real: str, is_link: bool) -> tuple[str, str | None]:
+        """Where a link, or an entry of a linked folder, leads, and any reason not to go."""
+        target = _resolved(self._root, real) if is_link else real
         if target is None:
-            return "it links to a place outside the workspace"
-        if any(under(target, other) or under(other, target) for other in claimed):
-            return f"it links to {target or '.'}, which overlaps what is already read"
-        claimed.append(target)
-        listing.follows_links = True
-        listing.folders.append(target if (self.root / target).is_dir() else join(target, ".."))
-        return None
+            reason = "it links to a place outside the workspace"
+        elif target in self._claimed or (
+            is_link and (target in self._above or not self._claimed.isdisjoint(parents(target)))
+        ):
+            reason = f"it links to {target or '.'}, which overlaps what is already read"
+        elif not is_link:
+            return target, None
+        elif any(name in _NEVER_READ for name in target.split("/")):
+            reason = f"it links to {target}, which is never read"
+        else:
+            self._claimed.add(target)
+            self._listing.follows_links = True
+            is_folder = os.path.isdir(self._root / target)
+            self._listing.folders.append(target if is_folder else join(target, ".."))
+            dangling = not os.path.exists(self._root / target)
+            return target, "it links to nothing" if dangling else None
+        self._listing.refused_links.append(path)
+        return real, reason
 
 
 class OpenFiles(Disk):

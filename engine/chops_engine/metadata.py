@@ -1,22 +1,15 @@
 """Findings about front matter. They need no model, and ask only for what the site can use."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from .findings import Finding, Place
 from .pages.page import Page
 from .sites.generators import JEKYLL, PLAIN, ZOLA
-from .sites.layout import Layout
+from .sites.layout import Layout, is_repository_file
 from .workspace import Workspace
 
-_REPOSITORY_FILE = re.compile(
-    r"(README|CHANGELOG|CHANGES|HISTORY|NEWS|RELEASES|RELEASE[-_]NOTES|CONTRIBUTING|CONTRIBUTORS"
-    r"|AUTHORS|MAINTAINERS|LICEN[CS]E|COPYING|NOTICE|CODE[-_]OF[-_]CONDUCT|SECURITY|SUPPORT"
-    r"|GOVERNANCE|TODO|AGENTS)([-_.].*)?\.(?i:md|markdown|mdx)"
-    r"|(?i:(readme|changelog|contributing|licen[cs]e)\.md)"
-)
-_TAGGED_SHARE = 0.1
+_TAGGED_ONE_IN = 10
 _RELATED = 5
 
 
@@ -49,9 +42,9 @@ def page_findings(workspace: Workspace) -> Iterator[Finding]:
 
 
 def _belongs_to_repository(path: str, layout: Layout) -> bool:
-    folder, _, name = path.rpartition("/")
+    folder = path.rpartition("/")[0]
     anywhere = layout.generator is PLAIN
-    return (anywhere or folder in ("", layout.folder)) and bool(_REPOSITORY_FILE.fullmatch(name))
+    return (anywhere or folder in ("", layout.folder)) and is_repository_file(path)
 
 
 def _taggable(pages: Sequence[Page], layout: Layout) -> list[Sequence[Page]]:
@@ -67,7 +60,7 @@ def _uses_tags(pages: Sequence[Page], layout: Layout) -> bool:
     if layout.generator is PLAIN or layout.options.declares_tags:
         return True
     tagged = sum(page.tag_key.endswith(("tags", "tag")) for page in pages)
-    return tagged >= _TAGGED_SHARE * len(pages)
+    return tagged * _TAGGED_ONE_IN >= len(pages)
 
 
 def _duplicates(pages: Sequence[Page], key: str) -> Iterator[Finding]:

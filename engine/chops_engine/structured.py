@@ -10,28 +10,83 @@ from . import limits
 from .errors import Malformed
 
 _TOO_DEEP = f"it is nested more than {limits.NESTING} levels deep"
+# tomllib takes quadratic time and memory over the parts of a dotted key.
+_DEEP_KEY = re.compile(
+    r"""(?:^|[\[{,])[ \t]*+(?:(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+)"""
+    f"{{{limits.NESTING}}}",
+    re.M,
+)
+_SLIPS = {
+    **dict.fromkeys("“”‘’„", "curly quotes must be straight ones"),
+    "\xa0": "a no-break space must be a plain one",
+    "`": "backticks are not TOML; remove any Markdown fence",
+}
+_CHARS_PER_NODE = 16
+_ENVIRONMENT = "!ENV"
+"""MkDocs' tag for a variable. It is read as unset, which leaves its default."""
 
 
 def load_toml(text: str, parse_float: Callable[[str], Any] = float) -> dict[str, Any]:
+    if text.count(".") >= limits.NESTING and (key := _DEEP_KEY.search(text)):
+        raise Malformed(_TOO_DEEP, text.count("\n", 0, key.start()) + 1)
     try:
-        return tomllib.loads(text, parse_float=parse_float)
+        table = tomllib.loads(text, parse_float=parse_float)
     except RecursionError:
         raise Malformed(_TOO_DEEP) from None
     except ValueError as error:
-        cause, _, place = str(error).partition(" (at ")
-        line = re.match(r"line (\d+)", place)
-        last = text.rstrip("\n").count("\n") + 1
-        raise Malformed(cause[:1].lower() + cause[1:], int(line[1]) if line else last) from None
+        raise _toml_error(text, str(error)) from None
+    _check_tree(table)
+    return table
+
+
+def _toml_error(text: str, message: str) -> Malformed:
+    cause, _, place = message.partition(" (at ")
+    lines = text.rstrip("\n").split("\n")
+    found = re.match(r"line (\d+), column (\d+)", place)
+    line = min(int(found[1]), len(lines)) if found else len(lines)
+    if cause.startswith("Exceeds the limit"):
+        return Malformed("a number is too large")
+    at_fault = lines[line - 1][int(found[2]) - 1 :][:1] if found else ""
+    if at_fault in _SLIPS:
+        cause = _SLIPS[at_fault]
+    elif cause.startswith(("Unescaped '\\'", "Invalid hex value")):
+        cause = "a backslash must be doubled; paths may use / instead"
+    elif cause.startswith("Illegal character '\\n'"):
+        cause = "the closing quote is missing"
+    elif cause.startswith("Invalid value"):
+        cause = "a value is missing or invalid; text needs quotes"
+    return Malformed(cause[:1].lower() + cause[1:], line)
+
+
+def _check_tree(value: Any) -> None:
+    """Refuse data that could not be walked or printed later."""
+    level = [value]
+    for _ in range(limits.NESTING + 1):
+        if any(type(item) is int and item.bit_length() > 1024 for item in level):
+            raise Malformed("a number is too large")
+        level = [
+            inner
+            for item in level
+            if isinstance(item, list | dict)
+            for inner in (item.values() if isinstance(item, dict) else item)
+        ]
+        if not level:
+            return
+    raise Malformed(_TOO_DEEP)
 
 
 def load_json(text: str) -> tuple[Any, int]:
-    """The value at the start of `text`, and the offset where it ends."""
+    """The value that `text` starts with, and the offset where it ends."""
+    decoder = json.JSONDecoder(parse_float=str, parse_int=str)
     try:
-        return json.JSONDecoder(parse_float=str, parse_int=str).raw_decode(text)
+        value, end = decoder.raw_decode(text, len(text) - len(text.lstrip()))
     except RecursionError:
         raise Malformed(_TOO_DEEP) from None
     except json.JSONDecodeError as error:
-        raise Malformed(error.msg, error.lineno) from None
+        cause = error.msg[:1].lower() + error.msg[1:].removesuffix(" at").removesuffix(" starting")
+        raise Malformed(cause, error.lineno) from None
+    _check_tree(value)
+    return value, end
 
 
 def load_yaml(text: str) -> Any:
@@ -51,30 +106,41 @@ def load_yaml(text: str) -> Any:
         cause = str(error.problem)
         if cause.startswith("mapping values"):
             cause = "a value that holds ': ' must be quoted"
+        elif "nesting depth" in cause:
+            cause = _TOO_DEEP
+        elif "cannot start any token" in cause:
+            cause = "indent with spaces, and quote a value that starts with @, ` or %"
         raise Malformed(cause, mark.line + 1 if mark else 1) from None
+    except yaml.reader.ReaderError as error:
+        line = text.encode().count(b"\n", 0, error.position) + 1
+        raise Malformed(str(error.reason), line) from None
     except (yaml.YAMLError, UnicodeError) as error:
         raise Malformed(str(error).partition("\n")[0]) from None
 
 
 def _build_yaml(events: Iterator[Any]) -> Any:
-    stack: list[tuple[list[Any], str | None, int]] = [([], None, 0)]
+    stack: list[tuple[list[Any], Any, int]] = [([], None, 0)]
     anchors: dict[str, tuple[Any, int]] = {}
     nodes = 0
     for event in events:
         kind = type(event).__name__
         if kind == "ScalarEvent":
             null = not event.style and event.value in ("", "~", "null", "Null", "NULL")
-            value, anchor, size = None if null else event.value, event.anchor, 1
-            nodes += 1
+            value = None if null or event.tag == _ENVIRONMENT else event.value
+            anchor, size = event.anchor, 1 + len(event.value) // _CHARS_PER_NODE
+            nodes += size
         elif kind in ("MappingStartEvent", "SequenceStartEvent"):
             if len(stack) > limits.NESTING:
                 raise Malformed(_TOO_DEEP, event.start_mark.line + 1)
-            stack.append(([], event.anchor, nodes))
+            stack.append(([], event, nodes))
             nodes += 1
             continue
         elif kind in ("MappingEndEvent", "SequenceEndEvent"):
-            items, anchor, before = stack.pop()
+            items, opening, before = stack.pop()
             value, size = _mapping(items) if kind == "MappingEndEvent" else items, nodes - before
+            anchor = opening.anchor
+            if opening.tag == _ENVIRONMENT:
+                value = items[-1] if len(items) > 1 else None
         elif kind == "AliasEvent":
             if event.anchor not in anchors:
                 raise Malformed(f"the alias *{event.anchor} is unknown", event.start_mark.line + 1)
@@ -88,13 +154,17 @@ def _build_yaml(events: Iterator[Any]) -> Any:
         if anchor:
             anchors[anchor] = value, size
         stack[-1][0].append(value)
-    return stack[0][0][0] if stack[0][0] else None
+    value = stack[0][0][0] if stack[0][0] else None
+    if anchors:
+        _check_tree(value)
+    return value
 
 
 def _mapping(items: list[Any]) -> dict[str, Any]:
     pairs = {k: v for k, v in zip(items[::2], items[1::2], strict=True) if isinstance(k, str)}
     for merged in as_list(pairs.pop("<<", None)):
-        pairs = as_table(merged) | pairs
+        for key, value in as_table(merged).items():
+            pairs.setdefault(key, value)
     return pairs
 
 
@@ -114,7 +184,9 @@ def as_text(value: Any) -> str:
     """A scalar as one line of text; anything else is blank."""
     if value is None or isinstance(value, list | dict):
         return ""
-    return str(value).lower() if isinstance(value, bool) else " ".join(str(value).split())
+    text = str(value).lower() if isinstance(value, bool) else " ".join(str(value).split())
+    # A JSON escape can give half a surrogate pair, which cannot be written out again.
+    return text if text.isascii() else text.encode(errors="replace").decode()
 
 
 def as_list(value: Any) -> list[Any]:

@@ -1,14 +1,13 @@
 """Labelled queries, read from their files with the line of each part."""
 
 import functools
-import unicodedata
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from .. import limits
 from ..errors import Malformed, Unreadable
-from ..files import is_markdown
+from ..files import composed, is_markdown
 from ..findings import Finding
 from ..pages.page import Page
 from ..settings import Settings, suggestion
@@ -70,15 +69,16 @@ def parse_cases(path: str, text: str, gate: bool) -> tuple[list[Case], list[Find
         return [], [_unparsed(path, error)]
     tokens = list(outline_toml(text))
     cases, problems = [], []
+    first_lines = {token.text.partition(".")[0]: token.line for token in reversed(tokens)}
     for key, value in table.items():
         if key != "query" or not isinstance(value, list):
-            line = next((token.line for token in tokens if token.text == key), 1)
+            line = first_lines.get(key, 1)
             message = f"'{key}' cannot stand here: each case starts with [[query]]."
             problems.append(Finding(path, line, "bad-queries", message))
     entries = table["query"] if isinstance(table.get("query"), list) else []
     groups = _group(tokens)
     for number, entry in enumerate(entries):
-        group = groups[number] if number < len(groups) else tokens[:1]
+        group = groups[number] if number < len(groups) else [Token("table", "", 1, 0, 0)]
         keys = {token.text: token.line for token in group if token.kind == "key"}
         if fault := _fault(entry):
             line = keys.get(fault[0], group[0].line)
@@ -90,7 +90,7 @@ def parse_cases(path: str, text: str, gate: bool) -> tuple[list[Case], list[Find
             Case(
                 entry["q"],
                 tuple(expect),
-                entry.get("kind", "unlabelled"),
+                entry.get("kind", "").strip() or "unlabelled",
                 gate,
                 path,
                 number,
@@ -155,9 +155,9 @@ class PageNames:
             return page
         if not self._by_loose_name:
             loose = {url_route(url): page for url, page in self._by_url.items() if url}
-            loose |= {unicodedata.normalize("NFC", p): page for p, page in self.pages.items()}
+            loose |= {composed(p): page for p, page in self.pages.items()}
             self._by_loose_name = loose
-        name = unicodedata.normalize("NFC", name.strip().replace("\\", "/"))
+        name = composed(name.strip().replace("\\", "/"))
         if page := self._by_loose_name.get(name.removeprefix("./").lstrip("/")):
             return page
         try:

@@ -14,8 +14,12 @@ _CLOSING = {
     "+++": re.compile(r"^\+\+\+[ \t]*$", re.M),
 }
 _KEY_LINE = re.compile(r"""^["']?[\w-]+["']?[ \t]*[:=]""", re.M)
+_KEY_LINES = re.compile(r"""(?:["']?[\w-]++["']?[ \t]*+[:=].*+\n?|[ \t]++\S.*+\n?|- .*+\n?)*+""")
+_PROSE = re.compile(r"\n\n(?![\s\[]|- |[\w.\"'-]++[ \t]*+[:=])")
+_TITLE = re.compile(r"^title[ \t]*+[:=](.*)", re.I | re.M)
+_FIRST_KEY = re.compile(r"^( {0,8}+)[^\s#]", re.M)
 _JSON = re.compile(r'\{\s*["}]')
-_UNFENCED = re.compile(r"(?:[\w-]+:[ \t].*(?:\n {4}.*)*(?:\n|\Z))+")
+_UNFENCED = re.compile(r"(?:[\w-]++:[ \t].*+(?:\n {4}.*+)*+(?:\n|\Z))++")
 _UNFENCED_PAIR = re.compile(r"^([\w-]+):(.*(?:\n {4}.*)*)", re.M)
 
 
@@ -31,9 +35,15 @@ class FrontMatter(NamedTuple):
 
     def line_of(self, text: str, key: str) -> int:
         """The line that sets a top-level key, or 0."""
-        indent = "" if self.syntax == "yaml" else r"[ \t]*"
-        pattern = rf"""(?im)^{indent}["']?{key}["']?[ \t]*[:=]"""
-        found = re.search(pattern, text[self.start : self.end])
+        source = text[self.start : self.end]
+        if source.lstrip().startswith("{"):
+            before = r"(?:^|(?<=[{,]))[ \t]*+"
+        elif self.syntax == "yaml":
+            first = _FIRST_KEY.search(source)
+            before = "^" + (first[1] if first else "")
+        else:
+            before = r"^[ \t]*+"
+        found = re.search(rf"""(?im){before}["']?{key}["']?[ \t]*[:=]""", source)
         return text.count("\n", 0, self.start + found.start()) + 1 if found else 0
 
 
@@ -51,25 +61,42 @@ def split(text: str, unfenced: str = "") -> FrontMatter:
                 found = FrontMatter(syntax, start, closing.start(), closing.end() + 1)
                 return found._replace(values=_parse(syntax, inner))
             if syntax == "toml" or _KEY_LINE.match(text, start):
-                found = FrontMatter(syntax, start, start, start)
+                end = keys.end() if (keys := _KEY_LINES.match(text, start)) else start
+                found = FrontMatter(syntax, start, end, end)
                 raise Malformed(f"the closing {opening[1]} is missing", 0)
         elif unfenced == "json" and _JSON.match(text):
             found = FrontMatter("json")
             values, end = load_json(text)
+            _check_size(end)
             return FrontMatter("json", 0, end, end, _lowered(values))
         elif unfenced == "unfenced" and (lines := _UNFENCED.match(text)):
+            found = FrontMatter("unfenced", 0, lines.end(), lines.end())
+            _check_size(lines.end())
             values = dict(_UNFENCED_PAIR.findall(lines[0]))
-            return FrontMatter("unfenced", 0, lines.end(), lines.end(), _lowered(values))
+            return found._replace(values=_lowered(values))
     except Malformed as error:
-        line = text.count("\n", 0, found.start) + error.line
-        message = f"The {found.syntax.upper()} front matter cannot be read: {error}."
-        return found._replace(problem=Problem("bad-front-matter", line, message))
+        return _salvaged(text, found, error)
     return found
 
 
-def _parse(syntax: str, source: str) -> dict[str, Any]:
-    if len(source) > limits.FRONT_MATTER_CHARS:
+def _salvaged(text: str, found: FrontMatter, error: Malformed) -> FrontMatter:
+    """Broken front matter, with its title and any prose that a missing fence has drawn in."""
+    line = text.count("\n", 0, found.start) + error.line
+    message = f"The {found.syntax.upper()} front matter cannot be read: {error}."
+    if prose := _PROSE.search(text, found.start, found.end):
+        found = found._replace(end=prose.start(), body=prose.end())
+    title = _TITLE.search(text, found.start, found.end)
+    values = {"title": title[1].strip().strip("\"'>|")} if title else {}
+    return found._replace(values=values, problem=Problem("bad-front-matter", line, message))
+
+
+def _check_size(size: int) -> None:
+    if size > limits.FRONT_MATTER_CHARS:
         raise Malformed(f"it is over the limit of {limits.FRONT_MATTER_CHARS // 1024} KiB")
+
+
+def _parse(syntax: str, source: str) -> dict[str, Any]:
+    _check_size(len(source))
     values = load_toml(source, parse_float=str) if syntax == "toml" else load_yaml(source)
     if values is not None and not isinstance(values, dict):
         raise Malformed("it must hold 'key: value' lines")

@@ -7,6 +7,9 @@ from typing import Any
 
 import pyromark
 
+from .. import limits
+from ..errors import Unreadable
+from .dialects import TAG, as_commonmark, shown_attributes
 from .page import CODE, PROSE, ROW, Section
 
 _OPTIONS = (
@@ -21,65 +24,40 @@ _OPTIONS = (
 _MAX_REPARSE = 6
 _TERM_WORDS = 4
 
+_SIGNS = (*"\n\t*_`~[]|<>&\\", "- ", "+ ", ". ", ") ", ": ")
+
 # Each pattern stops at the next opener, so that unclosed ones cost linear time.
-_FENCE = r"(?P<keep>^[ \t]*(?P<fence>`{3,}+|~{3,}+)[^`\n]*\n(?s:.*?)(?:^[ \t]*(?P=fence)|\Z))"
-_TAG = r"</?[A-Za-z][\w.:-]*+(?:\s(?:=>|[^<>])*+|/)?>"
-_MDX_SYNTAX = re.compile(
-    rf"{_FENCE}|^(?:import|export)\s[^\n]*(?:\n[^\n]+)*|^[ \t]*(?:{_TAG}[ \t]*)+$"
-    r"|\{/\*(?:(?!\{/\*)(?s:.))*?\*/\}",
-    re.M,
-)
-_CODE_SHORTCODE = re.compile(
-    rf"{_FENCE}|^\{{[{{%][<% -]*(?P<name>highlight|code[\w-]*)\b"
-    r"[^\n]*(?<![/ ]) ?[>%]?[}%]\}[ \t]*\n"
-    r"(?P<code>(?:(?!\{[{%][<% -]*(?:/|end)?(?P=name))[^\n]*\n)*+)"
-    r"\{[{%][<% -]*(?:/|end)(?P=name)[^\n]*",
-    re.M,
-)
 _MARKUP = re.compile(
-    r"\{\{[^{}]*\}\}|\{%[^{}]*%\}|\{:? ?[#.][^{}]*\}|%%[^%]*%%"
-    r"|(?:^|(?<= )):{3,}[\w-]*|^(?:!!!|\?\?\?\+?) [\w-]+|^=== |^\[![\w-]+\][+-]?"
+    r'\{\{[^{}]*\}\}|\{%[^{}]*%\}|\{(?::| ?[#.]| ?\w+=")[^{}]*\}|\{/[^{}]*/\}|%%[^%]*%%'
+    r"|(?:^|(?<= )):{3,}[\w-]*|^\[![\w-]+\][+-]?"
 )
-_SHOWN = re.compile(r'\s(?:title|description|caption|alt)="([^"]*)"')
-_JSX = re.compile(_TAG)
-_HTML = re.compile(rf"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)|{_TAG}|<", re.S | re.I)
+_JSX = re.compile(TAG)
+_HTML = re.compile(rf"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)|{TAG}|<", re.S | re.I)
 _HTML_HEADING = re.compile(r"<h([1-6])(?:\s[^<>]*)?>", re.I)
 _INCLUDE = re.compile(r"\{\{#[^{}]*\}\}")
 _OPTION = re.compile(r"^[ \t]*+(?:-\w, )?(--[\w-]++)(?:[ =]\S+)?  +\S", re.M)
-_CONTAINER = re.compile(r"!!! |\?\?\?|=== ")
 # Inline code is shown as typed, so its brackets are hidden while markup is removed.
 _HIDE = str.maketrans("{<:%", "\ue000\ue001\ue002\ue003")
 _SHOW = str.maketrans("\ue000\ue001\ue002\ue003", "{<:%")
-_MAY_BE_MARKUP = re.compile(r"[{<]|:::|%%|^[!?=\[]")
+_MAY_BE_MARKUP = re.compile(r"[{<]|:::|%%|^\[!")
 
 _BLOCKS = {"Paragraph", "Item", "DefinitionListDefinition", "TableRow", "TableHead"}
+_NESTING = {"BlockQuote", "List", "DefinitionList"}
 
 
 def parse_body(
     body: str, first_line: int, mdx: bool
 ) -> tuple[list[Section], list[tuple[str, str]]]:
-    """The sections, and the links as (text, target). A wiki link's target starts with `[[`."""
-    if mdx:
-        body = _MDX_SYNTAX.sub(_strip_mdx, body)
-    elif "{{<" in body or "{%" in body:
-        body = _CODE_SHORTCODE.sub(lambda m: m["keep"] or f"~~~~~~\n{m['code']}~~~~~~", body)
+    """The sections, and the links as (text, target). A wiki link's target starts with `[[`.
+
+    Raises `Unreadable` for a body that is over a limit.
+    """
+    if len(body) > limits.MARKUP_SIGNS and sum(map(body.count, _SIGNS)) > limits.MARKUP_SIGNS:
+        raise Unreadable(f"it is over the limit of {limits.MARKUP_SIGNS:,} lines and markup signs")
     reader = _Reader(first_line, mdx)
-    reader.read(body, first_line, 0)
+    reader.read(as_commonmark(body, mdx), first_line, 0)
     reader.close_section()
     return reader.sections, reader.links
-
-
-def _strip_mdx(match: re.Match[str]) -> str:
-    if match["keep"]:
-        return match["keep"]
-    source, breaks = match[0], match[0].count("\n")
-    shown = _shown_attributes(source) if source.lstrip().startswith("<") else ""
-    return source[: len(source) - len(source.lstrip())] * bool(shown) + shown + "\n" * breaks
-
-
-def _shown_attributes(tag: str) -> str:
-    """The attribute values that a component shows to readers, as a card shows its title."""
-    return ". ".join(" ".join(text.split()) for text in _SHOWN.findall(tag))
 
 
 def _strip_html(match: re.Match[str]) -> str:
@@ -87,7 +65,7 @@ def _strip_html(match: re.Match[str]) -> str:
         return "#" * int(heading[1]) + " "
     if match[0] == "<":
         return "&lt;"
-    shown = "" if match[0].startswith("<!") or match[1] else _shown_attributes(match[0])
+    shown = "" if match[0].startswith("<!") or match[1] else shown_attributes(match[0])
     return f" {shown} " + "\n" * match[0].count("\n")
 
 
@@ -101,7 +79,6 @@ class _Reader:
         self.kinds: list[str] = []
         self.lines: list[int] = []
         self.defined: list[str] = []
-        self.in_container = False
 
     def close_section(self) -> None:
         if self.texts or self.heading[0]:
@@ -124,7 +101,6 @@ class _Reader:
 
     def flush(self, pieces: list[str], line: int, kind: str = PROSE) -> None:
         if pieces:
-            self.in_container = bool(_CONTAINER.match(pieces[0]))
             self.add(kind, line, self.plain(pieces))
             pieces.clear()
 
@@ -132,7 +108,7 @@ class _Reader:
         data = source.encode(errors="replace")
         pieces: list[str] = []
         links: list[tuple[int, str]] = []
-        counted = cells = stressed = 0
+        counted = cells = stressed = nesting = 0
         leads = indented = False  # `leads`: the next inline opens a list item.
         event: Any
         for event, span in pyromark.events_with_range(data.decode(), options=_OPTIONS):
@@ -165,12 +141,17 @@ class _Reader:
                         counted = span["start"]
                     leads, cells = value == "Item" or (leads and value == "Paragraph"), 0
                     indented = value == "CodeBlock" and detail == "Indented"
+                    if value in _NESTING and (nesting := nesting + 1) > limits.NESTING:
+                        cause = f"it is nested more than {limits.NESTING} levels deep"
+                        raise Unreadable(cause, line)
             elif name == "End":
                 if type(value) is not str:
                     ((value, detail),) = value.items()
                 if value in _BLOCKS:
                     self.flush(pieces, line, ROW if value[0] == "T" else PROSE)
                     leads = False
+                elif value in _NESTING:
+                    nesting -= 1
                 elif value == "Link" or value == "Image":
                     start, target = links.pop()
                     if value == "Link" and "://" not in target:
@@ -189,7 +170,6 @@ class _Reader:
                 elif value == "Heading":
                     self.close_section()
                     self.heading = (self.plain(pieces), int(detail[1]), line)
-                    self.in_container = False
                     pieces.clear()
                 elif value == "CodeBlock" or value == "HtmlBlock":
                     text = "".join(pieces)
@@ -198,14 +178,14 @@ class _Reader:
         self.flush(pieces, line)
 
     def raw_block(self, text: str, is_html: bool, indented: bool, line: int, depth: int) -> None:
-        """Take in a block that Markdown leaves raw. HTML and admonitions hold more Markdown."""
+        """Take in a block that Markdown leaves raw. HTML and MDX hold more Markdown."""
         if is_html:
             text = _HTML.sub(_strip_html, text)
             if depth >= _MAX_REPARSE:
                 self.add(PROSE, line, " ".join(html.unescape(text).split()))
             elif text.strip():
                 self.read("\n".join(map(str.strip, text.split("\n"))), line, depth + 1)
-        elif indented and (self.mdx or self.in_container) and depth < _MAX_REPARSE:
+        elif indented and self.mdx and depth < _MAX_REPARSE:
             self.read(textwrap.dedent(text), line, depth + 1)
         else:
             self.defined += _OPTION.findall(text) if "--" in text else ()

@@ -1,62 +1,33 @@
 """Reads what matters to search from each generator's config."""
 
-import os
 import re
 from collections.abc import Iterator
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..structured import as_list, as_table, as_text, lookup
+from .globs import alternatives
+from .options import Config, Mount, Options
 
-
-class Config(NamedTuple):
-    folder: Path
-    name: str
-    text: str
-    """Source text. JavaScript is only searched for literals."""
-    data: dict[str, Any]
-
-    def get(self, key: str, default: str = "") -> str:
-        return as_text(lookup(self.data, key)) or default
-
-    def strings(self, key: str) -> tuple[str, ...]:
-        return tuple(filter(None, map(as_text, as_list(lookup(self.data, key)))))
-
-    def literal(self, key: str, value: str = r"""["'`]([^"'`\n]*)["'`]""") -> str | None:
-        found = re.search(rf"(?m)^(?:(?!//).){{0,200}}?\b{key}\s*:\s*{value}", self.text)
-        return found[1] if found else None
-
-    def children(self, folder: str) -> list[str]:
-        path = self.folder / folder
-        return sorted(os.listdir(path)) if path.is_dir() else []
-
-
-class Mount(NamedTuple):
-    """A folder of pages, the URL under which they appear, and their language or version."""
-
-    folder: str
-    prefix: str = ""
-    edition: str = ""
-
-
-class Options(NamedTuple):
-    mounts: tuple[Mount, ...]
-    exclude: tuple[str, ...] = ()
-    """Patterns from the content folder, in .gitignore syntax."""
-    declares_tags: bool = False
-    languages: tuple[str, ...] = ()
-    """Codes that mark a translation, as in `page.fr.md`."""
-    language: str = "en"
-    flags: frozenset[str] = frozenset()
-    permalinks: tuple[tuple[str, str], ...] = ()
-    """URL patterns by top-level folder."""
-    titles: tuple[tuple[str, str], ...] = ()
-    defaults: tuple[dict[str, Any], ...] = ()
-    """Site-wide front matter, in the generator's own form."""
+YES = ("true", "yes", "on")
+NO = ("false", "no", "off")
+_HUGO_TABLES = ("languages", "module", "permalinks", "taxonomies", "frontmatter", "cascade")
+_DOCS_OPTIONS = {"path", "routeBasePath", "sidebarPath", "lastVersion", "versions", "exclude"}
 
 
 def _flags(**states: object) -> frozenset[str]:
     return frozenset(name for name, state in states.items() if state)
+
+
+def _base(url: str) -> str:
+    return re.sub(r"^(?:\w+:)?//[^/]*", "", url).strip("/")
+
+
+def _globs(config: Config, key: str, start: str) -> tuple[str, ...]:
+    return tuple(
+        start + glob.removeprefix("./")
+        for pattern in config.strings(key)
+        for glob in alternatives(pattern)
+    )
 
 
 def plain(config: Config) -> Options:
@@ -64,31 +35,57 @@ def plain(config: Config) -> Options:
 
 
 def zola(config: Config) -> Options | None:
-    if config.name == "config.toml" and "base_url" not in config.text:
+    if config.name == "config.toml" and not ("base_url" in config.text and config.has("content")):
         return None
-    taxonomies = as_list(config.data.get("taxonomies"))
+    language = config.get("default_language", "en")
     return Options(
         (Mount("content"),),
-        exclude=tuple(
-            f"**/{glob.removeprefix('**/')}" for glob in config.strings("ignored_content")
-        ),
-        declares_tags=any(lookup(taxonomy, "name") == "tags" for taxonomy in taxonomies),
-        languages=tuple(as_table(config.data.get("languages"))),
-        language=config.get("default_language", "en"),
+        exclude=_globs(config, "ignored_content", "**/"),
+        declares_tags=any(lookup(each, "name") == "tags" for each in config.items("taxonomies")),
+        languages=(language, *config.table("languages")),
+        language=language,
         flags=_flags(
-            keep_dates=config.get("slugify.paths_keep_dates") == "true",
+            keep_dates=config.get("slugify.paths_keep_dates") in YES,
             keep_names=config.get("slugify.paths") in ("safe", "off"),
         ),
+        base=_base(config.get("base_url")),
     )
 
 
 def hugo(config: Config) -> Options | None:
-    legacy = config.name.startswith("config.")
-    if legacy and not re.search(r"(?i)\b(baseurl|languagecode)\b", config.text):
-        return None
+    # Hugo also takes each top-level table from a file of that name.
+    fragments = {
+        key: as_table(data).get(key, data)
+        for key in (_HUGO_TABLES if config.has("config/_default") else ())
+        for extension in ("toml", "yaml", "yml", "json")
+        if (data := config.load(f"config/_default/{key}.{extension}").data)
+    }
+    config = config._replace(data=as_table(config.data) | fragments)
     main = config.get("defaultcontentlanguage", "en").lower()
-    in_subfolder = config.get("defaultcontentlanguageinsubdir") == "true"
-    languages = as_table(lookup(config.data, "languages"))
+    mounts = _hugo_mounts(config, main)
+    if config.name.startswith("config."):  # A name that many programs use.
+        keyed = re.search(r"(?i)\b(baseurl|languagecode|theme)\b", config.text)
+        if not (keyed and any(config.has(mount.folder) for mount in mounts)):
+            return None
+    return Options(
+        mounts,
+        declares_tags="tags" in config.table("taxonomies").values(),
+        languages=(main, *map(str.lower, config.table("languages"))),
+        language=main,
+        flags=_flags(
+            ugly=config.get("uglyurls") in YES,
+            keep_case=config.get("disablepathtolower") in YES,
+            no_accents=config.get("removepathaccents") in YES,
+        ),
+        permalinks=tuple(_hugo_permalinks(lookup(config.data, "permalinks"))),
+        defaults=tuple(map(as_table, reversed(config.items("cascade")))),
+        base=_base(config.get("baseurl")),
+        date_keys=tuple(map(str.lower, config.strings("frontmatter.date"))),
+    )
+
+
+def _hugo_mounts(config: Config, main: str) -> tuple[Mount, ...]:
+    in_subfolder = config.get("defaultcontentlanguageinsubdir") in YES
 
     def mount(folder: str, language: str, prefix: str = "") -> Mount:
         other = language.lower() not in ("", main)
@@ -97,10 +94,10 @@ def hugo(config: Config) -> Options | None:
 
     mounts = [
         mount(folder, code)
-        for code, table in languages.items()
+        for code, table in config.table("languages").items()
         if (folder := as_text(lookup(table, "contentdir")))
     ]
-    for table in as_list(lookup(config.data, "module.mounts")):
+    for table in config.items("module.mounts"):
         top, _, prefix = as_text(lookup(table, "target")).partition("/")
         if top == "content":
             codes = as_list(lookup(table, "lang") or lookup(table, "sites.matrix.languages"))
@@ -108,20 +105,19 @@ def hugo(config: Config) -> Options | None:
             mounts.append(mount(as_text(lookup(table, "source")), code, prefix))
     if all(found.edition for found in mounts):
         mounts.append(mount(config.get("contentdir", "content"), ""))
-    permalinks = as_table(lookup(config.data, "permalinks"))
-    permalinks = permalinks | as_table(permalinks.get("page"))
-    return Options(
-        tuple(mounts),
-        declares_tags="tags" in as_table(lookup(config.data, "taxonomies")).values(),
-        languages=tuple(code.lower() for code in languages),
-        language=main,
-        flags=_flags(
-            ugly=config.get("uglyurls") == "true",
-            keep_case=config.get("disablepathtolower") == "true",
-        ),
-        permalinks=tuple((top, url) for top, url in permalinks.items() if isinstance(url, str)),
-        defaults=tuple(map(as_table, as_list(lookup(config.data, "cascade")))),
-    )
+    return tuple(mounts)
+
+
+def _hugo_permalinks(value: Any) -> Iterator[tuple[dict[str, Any], str]]:
+    """Each pattern after its page matcher, whether the config has an array or a table."""
+    if isinstance(value, list):
+        for entry in value:
+            yield as_table(lookup(entry, "target")), as_text(lookup(entry, "pattern"))
+    for kind in ("page", "section"):
+        patterns = as_table(lookup(value, kind))
+        for top, pattern in ((as_table(value) | patterns) if kind == "page" else patterns).items():
+            if isinstance(pattern, str):
+                yield {"kind": kind, "section": f"/{top.strip('/')}"}, pattern
 
 
 def _nav_titles(nav: Any) -> Iterator[tuple[str, str]]:
@@ -131,72 +127,119 @@ def _nav_titles(nav: Any) -> Iterator[tuple[str, str]]:
 
 
 def mkdocs(config: Config) -> Options:
-    plugins = [
-        name
-        for plugin in as_list(config.data.get("plugins"))
+    if parent := config.get("inherit"):
+        config = config._replace(data=as_table(config.load(parent).data) | config.data)
+    plugins = {
+        name.removeprefix("material/")
+        for plugin in config.items("plugins")
         for name in (plugin if isinstance(plugin, dict) else [as_text(plugin)])
-    ]
-    patterns = (config.data.get(key) for key in ("exclude_docs", "draft_docs"))
+    }
     return Options(
         (Mount(config.get("docs_dir", "docs")),),
         exclude=tuple(
-            line.partition(" #")[0].strip()
-            for text in patterns
+            line
+            for text in (*config.items("exclude_docs"), *config.items("draft_docs"))
             if isinstance(text, str)
             for line in text.split("\n")
         ),
-        declares_tags=any(name in ("tags", "material/tags") for name in plugins),
-        flags=_flags(ugly=config.get("use_directory_urls").lower() == "false"),
-        titles=tuple(_nav_titles(config.data.get("nav"))),
+        declares_tags="tags" in plugins,
+        language=config.get("theme.language", "en"),
+        flags=_flags(ugly=config.get("use_directory_urls").lower() in NO),
+        titles=tuple(_nav_titles(config.items("nav"))),
+        base=_base(config.get("site_url")),
+        hidden_by=(("draft", YES),) if "blog" in plugins else (),
     )
 
 
 def docusaurus(config: Config) -> Options:
-    block = config._replace(text=config.literal("docs", r"\{((?s:[^{}]|\{[^{}]*\})*)") or "")
-    route = block.literal("routeBasePath")
-    route = "docs" if route is None else route.strip("/")
-    folder = block.literal("path") or "docs"
-    versions = [name.removeprefix("version-") for name in config.children("versioned_docs")]
-    latest = block.literal("lastVersion") or next(iter(config.strings("versions")), "current")
-
-    def place(version: str) -> str:
-        return route if version == latest else f"{route}/{version.replace('current', 'next')}"
-
-    mounts = [Mount(folder, place("current"))]
-    mounts += [Mount(f"versioned_docs/version-{name}", place(name), name) for name in versions]
-    for code in config.children("i18n"):
-        translated = f"i18n/{code}/docusaurus-plugin-content-docs"
-        for name in config.children(translated):
-            if (config.folder / translated / name).is_dir():
-                prefix = f"{code}/{place(name.removeprefix('version-'))}"
-                mounts.append(Mount(f"{translated}/{name}", prefix, f"{code} {name}"))
+    instances = [
+        docs
+        for found in config.literals
+        if isinstance(found, dict) and _DOCS_OPTIONS & (docs := as_table(found.get("docs"))).keys()
+    ][:1]
+    instances += [
+        as_table(found[1])
+        for found in config.literals
+        if isinstance(found, list) and found[1:] and as_text(found[0]).endswith("content-docs")
+    ]
+    by_id: dict[str, dict[str, Any]] = {"default": {}}
+    by_id |= {as_text(docs.get("id")) or "default": docs for docs in instances}
+    main = config._replace(data=by_id["default"])
+    slash = config.get("trailingslash")
     return Options(
-        tuple(mounts),
-        declares_tags=(config.folder / folder / "tags.yml").is_file(),
-        flags=_flags(slash=config.literal("trailingSlash", "(true)")),
+        tuple(
+            mount
+            for name, docs in by_id.items()
+            for mount in _docusaurus_mounts(config._replace(data=docs), name)
+        ),
+        exclude=_globs(main, "exclude", "/"),
+        declares_tags=config.has(f"{main.get('path', 'docs')}/{main.get('tags', 'tags.yml')}"),
+        flags=_flags(
+            slash=slash in YES,
+            no_slash=slash in NO,
+            keep_numbers=main.get("numberprefixparser") in NO,
+        ),
+        base=_base(config.get("baseurl")),
     )
 
 
+def _docusaurus_mounts(docs: Config, instance: str) -> Iterator[Mount]:
+    """The folders of one docs plugin: its present docs, their versions and translations."""
+    before, after = ("", "") if instance == "default" else (f"{instance}_", f"-{instance}")
+    route = docs.data.get("routeBasePath")
+    route = route if isinstance(route, str) else "docs"
+    released = as_list(docs.load(f"{before}versions.json").data)
+    latest = docs.get("lastversion") or next(map(as_text, released), "current")
+
+    def place(name: str) -> str:
+        version = name.removeprefix("version-")
+        path = lookup(docs.table("versions").get(version), "path")
+        if not isinstance(path, str):
+            path = "" if version == latest else version.replace("current", "next")
+        return f"{route}/{path}"
+
+    yield Mount(docs.get("path", "docs"), place("current"))
+    for name in docs.children(f"{before}versioned_docs"):
+        yield Mount(f"{before}versioned_docs/{name}", place(name), name.removeprefix("version-"))
+    for code in docs.children("i18n"):
+        translated = f"i18n/{code}/docusaurus-plugin-content-docs{after}"
+        for name in docs.children(translated):
+            yield Mount(f"{translated}/{name}", f"{code}/{place(name)}", f"{code} {name}")
+
+
 def vitepress(config: Config) -> Options:
-    excluded = config.literal("srcExclude", r"\[([^\]]*)\]") or ""
+    rewrites = config.table("rewrites").items()
     return Options(
-        (Mount(config.literal("srcDir") or ""),),
-        exclude=tuple("/" + glob for glob in re.findall(r"""["'](?:\./)?([^"']+)["']""", excluded)),
-        flags=_flags(clean=config.literal("cleanUrls", "(true)")),
+        (Mount(config.get("srcdir")),),
+        exclude=_globs(config, "srcexclude", "/"),
+        language=config.get("locales.root.lang", "en").lower(),
+        flags=_flags(clean=config.get("cleanurls") in YES),
+        permalinks=tuple((source, to) for source, to in rewrites if isinstance(to, str)),
+        base=_base(config.get("base")),
     )
 
 
 def starlight(config: Config) -> Options | None:
-    folder = "src/content/docs"
-    return Options((Mount(folder),)) if (config.folder / folder).is_dir() else None
+    folder = f"{config.get('srcdir', 'src')}/content/docs"
+    if not config.has(folder):
+        return None
+    language = config.get("locales.root.lang") or config.get("defaultlocale", "en")
+    return Options((Mount(folder),), language=language.lower(), base=_base(config.get("base")))
 
 
-def jekyll(config: Config) -> Options:
-    collections = as_table(config.data.get("collections"))
+def jekyll(config: Config) -> Options | None:
+    if config.has("_toc.yml") or config.get("source_dir"):  # Jupyter Book and Hexo.
+        return None
+    collections = config.table("collections")
     published = [
-        name for name in collections if as_text(lookup(collections[name], "output")) == "true"
+        name for name in collections if as_text(lookup(collections[name], "output")) in YES
     ]
     kept = ("_posts", *(f"_{name}" for name in published), *config.strings("include"))
+    on_github = (
+        config.get("theme").startswith("jekyll-theme-")
+        or config.get("remote_theme")
+        or re.search(r"""(?m)^ *+gem ["']github-pages""", config.load("Gemfile").text)
+    )
     return Options(
         (Mount(config.get("source")),),
         exclude=(
@@ -204,16 +247,21 @@ def jekyll(config: Config) -> Options:
             *(f"/{pattern.lstrip('/')}" for pattern in config.strings("exclude")),
             *(f"!{name}" for name in kept),
         ),
+        flags=_flags(
+            bare_pages=on_github or "jekyll-optional-front-matter" in config.strings("plugins"),
+            future=config.get("future") in YES,
+        ),
         permalinks=(
             ("", config.get("permalink", "date")),
             *((name, as_text(lookup(table, "permalink"))) for name, table in collections.items()),
         ),
-        defaults=tuple(map(as_table, as_list(config.data.get("defaults")))),
+        defaults=tuple(map(as_table, config.items("defaults"))),
+        base=_base(config.get("baseurl")),
     )
 
 
 def mdbook(config: Config) -> Options:
-    chapters = as_table(lookup(config.data, "output.html.search.chapter"))
+    chapters = config.table("output.html.search.chapter")
     return Options(
         (Mount(config.get("book.src", "src")),),
         exclude=tuple(

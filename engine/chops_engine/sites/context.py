@@ -1,19 +1,20 @@
 """What a page takes from the other files of its site."""
 
-import fnmatch
+import contextlib
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
-from urllib.parse import unquote
 
 from ..errors import Malformed, Unreadable
-from ..files import FOLDER_DEFAULTS, compile_patterns, join, under
+from ..files import FOLDER_DEFAULTS, compile_patterns, composed, join, parents, under
 from ..pages import front_matter
 from ..structured import as_list, as_table, as_text, load_yaml, lookup
 from .generators import HUGO, JEKYLL, MDBOOK, MKDOCS, ZOLA
+from .globs import in_scope, is_target
 from .layout import Layout
+from .urls import DATED
 
 _LOCALE = re.compile(
     r"(ar|bg|bn|ca|cs|da|de|el|en|es|fa|fi|fr|he|hi|hu|id|it|ja|ko|nb|nl|no|pl|pt|ro|ru|sk|sv|th"
@@ -21,6 +22,10 @@ _LOCALE = re.compile(
     re.I,
 )
 _VERSION = re.compile(r"v\d+(\.(\d+|x))*|\d+(\.(\d+|x))+")
+_INHERITABLE = {
+    *("title", "description", "tags", "keywords", "categories"),
+    *("draft", "headless", "build", "_build", "search"),
+}
 
 
 class Context(NamedTuple):
@@ -46,7 +51,8 @@ class Site:
         self._paths = paths
         self._read = read
         self._exclude = compile_patterns(layout.options.exclude)
-        self._titles = {join("", path): title for path, title in layout.options.titles}
+        self._titles = {_key(path): as_text(title) for path, title in layout.options.titles}
+        self._languages = {code.lower(): code for code in layout.options.languages}
         self._inherited: dict[str, list[dict[str, Any]]] = {}
         self._closed: dict[str, str] = {}
         """Folders whose other files are not pages, each with the file that says so."""
@@ -69,8 +75,8 @@ class Site:
                 continue
             elif generator is HUGO and "cascade" in (text := self._text(path)).lower():
                 cascade = front_matter.split(text, "json").values.get("cascade")
-                self._inherited[folder] = [as_table(table) for table in as_list(cascade)]
-            elif generator is ZOLA and name == "_index.md":
+                self._inherited.setdefault(folder, []).extend(map(as_table, as_list(cascade)))
+            elif generator is ZOLA and name.lower() == "_index.md":
                 if as_text(front_matter.split(self._text(path)).values.get("draft")) == "true":
                     self._closed[folder] = path
             elif generator is MKDOCS and name == FOLDER_DEFAULTS:
@@ -78,11 +84,12 @@ class Site:
                     self._inherited[folder] = [as_table(load_yaml(self._text(path)))]
                 except Malformed:
                     continue
-            elif generator is MDBOOK and folder in tops:
+            elif generator is MDBOOK and name == "SUMMARY.md" and folder in tops:
                 from ..pages.markdown import parse_body
 
-                for title, target in parse_body(self._text(path), 1, False)[1]:
-                    self._titles.setdefault(join("", unquote(target)), title)
+                with contextlib.suppress(Unreadable):
+                    for title, target in parse_body(composed(self._text(path)), 1, False)[1]:
+                        self._titles.setdefault(_key(target.replace("%20", " ")), title)
 
     def _edition_folders(self) -> dict[str, str]:
         """Top folders named for a language or version that mirror pages found elsewhere."""
@@ -96,6 +103,7 @@ class Site:
         names = {name for name in names if _LOCALE.fullmatch(name) or _VERSION.fullmatch(name)}
         if not names:
             return {}
+        main = self.layout.options.language.lower()
         split = [(top, inner, *inner.partition("/")[::2]) for top, inner in places]
         copies = Counter(
             (top, rest if name in names else inner) for top, inner, name, rest in split
@@ -103,7 +111,7 @@ class Site:
         return {
             join(top, name): name
             for top, _, name, rest in split
-            if name in names and name != self.layout.options.language and copies[top, rest] > 1
+            if name in names and name.lower() != main and copies[top, rest] > 1
         }
 
     def context(self, path: str) -> Context:
@@ -116,7 +124,7 @@ class Site:
             edition = self._editions.get(join(mount.folder, inner.partition("/")[0]), "")
         if edition == self.layout.options.language:
             edition = ""
-        title, defaults = self._titles.get(inner, ""), self._defaults(path, inner)
+        title, defaults = self._titles.get(composed(inner), ""), self._defaults(path, inner)
         return Context(self._hidden(path, inner), title, edition, defaults or None)
 
     def language_suffix(self, path: str) -> str:
@@ -125,23 +133,25 @@ class Site:
         if len(parts) < 3:
             return ""
         code = parts[-2].lower()
-        if code in self.layout.options.languages:
-            return code
+        if code in self._languages:
+            return self._languages[code]
         original = join(posixpath.dirname(path), ".".join(parts[:-2] + parts[-1:]))
         return code if _LOCALE.fullmatch(code) and original in self._paths else ""
 
     def _hidden(self, path: str, inner: str) -> str:
         generator = self.layout.generator
         if generator.partials and re.search(generator.partials, inner):
-            return f"{generator.name} does not make a page of a file with this name"
-        if self._exclude and self._excluded(inner):
+            return f"{generator.name} leaves a file with this name out of search"
+        if self._exclude and self._exclude.match_file(inner):
             return f"{generator.name} excludes it"
-        if generator is MDBOOK and self._titles and inner not in self._titles:
+        if generator is MDBOOK and self._titles and composed(inner) not in self._titles:
             return "SUMMARY.md does not list it"
         folder, _, name = path.rpartition("/")
         if generator is MKDOCS and name == "README.md" and join(folder, "index.md") in self._paths:
             return "index.md takes its place"
-        for parent in _parents(path) if self._closed else ():
+        if generator is JEKYLL and "/_posts/" in f"/{path}" and not DATED.fullmatch(name):
+            return "the name of a post must start with its date"
+        for parent in parents(path) if self._closed else ():
             if owner := self._closed.get(parent):
                 if generator is ZOLA:
                     return f"the section {owner} is a draft"
@@ -149,61 +159,29 @@ class Site:
                     return f"it is a resource of the page {owner}"
         return ""
 
-    def _excluded(self, inner: str) -> bool:
-        assert self._exclude
-        if self.layout.generator is not JEKYLL:
-            return self._exclude.match_file(inner)
-        # Jekyll judges each name alone, so `_posts` may be kept and `_posts/_old.md` not.
-        return self._exclude.match_file(inner) or inner.rpartition("/")[2].startswith(("_", "#"))
-
     def _defaults(self, path: str, inner: str) -> dict[str, Any]:
         tables = list(self.layout.options.defaults)
         values: dict[str, Any] = {}
         if self.layout.generator is JEKYLL:
             for table in sorted(tables, key=lambda t: len(as_text(lookup(t, "scope.path")))):
-                if _in_scope(as_table(table.get("scope")), inner):
+                if in_scope(as_table(table.get("scope")), inner):
                     values |= as_table(table.get("values"))
             return values
-        for parent in reversed(list(_parents(path))) if self._inherited else ():
+        for parent in reversed(list(parents(path))) if self._inherited else ():
             tables += reversed(self._inherited.get(parent, ()))
         for table in tables:
-            if _is_target(as_table(table.get("target") or table.get("_target")), inner):
-                for key, value in (as_table(table.get("params")) | table).items():
-                    if key.lower() in _INHERITABLE:
-                        values[key.lower()] = value
+            # Most cascades set only keys that search has no use for, so those are looked at first.
+            pairs = (as_table(table.get("params")) | table).items()
+            if given := {k.lower(): value for k, value in pairs if k.lower() in _INHERITABLE}:
+                target = as_table(table.get("target") or table.get("_target"))
+                if not target or is_target(target, self._stem(path, inner)):
+                    values |= given
         return values
 
-
-_INHERITABLE = {
-    *("title", "description", "tags", "keywords", "categories"),
-    *("draft", "headless", "build", "_build", "search"),
-}
+    def _stem(self, path: str, inner: str) -> str:
+        stem = inner.rpartition(".")[0]
+        return stem.rpartition(".")[0] if self.language_suffix(path) else stem
 
 
-def _parents(path: str) -> Iterator[str]:
-    while path:
-        path = path.rpartition("/")[0]
-        yield path
-
-
-def _is_target(target: dict[str, Any], inner: str) -> bool:
-    """Whether a Hugo cascade applies to a page."""
-    if not target:
-        return True
-    stem = "/" + posixpath.splitext(inner)[0].lower()
-    kind = "home" if stem == "/_index" else "section" if stem.endswith("/_index") else "page"
-    actual = {"kind": kind, "path": stem.removesuffix("/_index").removesuffix("/index") or "/"}
-    return all(
-        any(fnmatch.fnmatchcase(actual[key], glob) for glob in globs.strip("{}").split(","))
-        for key in actual
-        if (globs := as_text(target.get(key)).lower())
-    )
-
-
-def _in_scope(scope: dict[str, Any], inner: str) -> bool:
-    """Whether a Jekyll default applies to a page."""
-    collection = re.search(r"(?:^|/)_([^/]+)/", inner)
-    path = as_text(scope.get("path")).strip("/")
-    return as_text(scope.get("type")) in ("", collection[1] if collection else "pages") and (
-        under(inner, path) or fnmatch.fnmatchcase(inner, path + "*" * ("*" in path))
-    )
+def _key(path: str) -> str:
+    return composed(join("", path))

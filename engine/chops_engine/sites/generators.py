@@ -4,25 +4,24 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from . import configs, urls
+from .configs import NO, YES
+from .options import Config, Hiding, Options
 
-_YES = ("true", "yes", "on")
-_NO = ("false", "no", "off")
-_DRAFT = ("draft", _YES)
+_DRAFT = ("draft", YES)
 
 
 class Generator(NamedTuple):
     name: str
     markers: tuple[str, ...]
     """Paths from the site's folder; the first that exists is its config."""
-    configure: Callable[[configs.Config], configs.Options | None]
+    configure: Callable[[Config], Options | None]
     """Reads the config, or returns None when it belongs to some other program."""
     url: Callable[[urls.Route], str]
     tag_keys: tuple[str, ...] = ("tags",)
     alias_keys: tuple[str, ...] = ()
-    hidden_by: tuple[tuple[str, tuple[str, ...]], ...] = ()
-    """Front matter keys, each with the values that take a page out of search."""
+    hidden_by: Hiding = ()
     partials: str = ""
-    """Matches the paths, from the content folder, that are not pages."""
+    """Matches the paths, from the content folder, that are not searchable pages."""
     syntax: str = "yaml"
     """The syntax of new front matter; blank where the generator has none."""
     unfenced: str = ""
@@ -36,7 +35,7 @@ ZOLA = Generator(
     configs.zola,
     urls.zola,
     tag_keys=("taxonomies.tags", "tags"),
-    hidden_by=(_DRAFT, ("render", _NO), ("in_search_index", _NO)),
+    hidden_by=(_DRAFT, ("render", NO), ("in_search_index", NO), ("redirect_to", ())),
     syntax="toml",
 )
 HUGO = Generator(
@@ -53,9 +52,9 @@ HUGO = Generator(
     alias_keys=("linktitle",),
     hidden_by=(
         _DRAFT,
-        ("headless", _YES),
+        ("headless", YES),
         *(
-            (f"{table}.{key}", ("never", "link", *_NO))
+            (f"{table}.{key}", ("never", "link", *NO))
             for table in ("build", "_build")
             for key in ("render", "list")
         ),
@@ -67,7 +66,7 @@ MKDOCS = Generator(
     ("mkdocs.yml", "mkdocs.yaml"),
     configs.mkdocs,
     urls.mkdocs,
-    hidden_by=(("search.exclude", _YES), _DRAFT),
+    hidden_by=(("search.exclude", YES),),
     partials=r"^templates/",
     unfenced="unfenced",
 )
@@ -78,17 +77,24 @@ DOCUSAURUS = Generator(
     urls.docusaurus,
     tag_keys=("tags", "keywords"),
     alias_keys=("sidebar_label",),
-    hidden_by=(_DRAFT, ("unlisted", _YES)),
+    hidden_by=(_DRAFT, ("unlisted", YES)),
     partials=r"(^|/)_",
     mdx=True,
 )
 VITEPRESS = Generator(
     "VitePress",
-    (*(f".vitepress/config.{ext}" for ext in ("mts", "ts", "js", "mjs")), ".vitepress"),
+    (
+        *(
+            f".vitepress/{name}.{extension}"
+            for name in ("config", "config/index")
+            for extension in ("mts", "ts", "js", "mjs")
+        ),
+        ".vitepress",
+    ),
     configs.vitepress,
     urls.vitepress,
-    hidden_by=(("search", _NO),),
-    partials=r"(^|/)dist/",
+    hidden_by=(("search", NO),),
+    partials=r"(^|/)dist/|\[\w+\]",
 )
 STARLIGHT = Generator(
     "Starlight",
@@ -96,8 +102,8 @@ STARLIGHT = Generator(
     configs.starlight,
     urls.starlight,
     alias_keys=("sidebar.label",),
-    hidden_by=(_DRAFT, ("pagefind", _NO)),
-    partials=r"(^|/)_[^/]*$",
+    hidden_by=(_DRAFT, ("pagefind", NO)),
+    partials=r"(^|/)(_[^/]*|404\.\w+)$",
 )
 JEKYLL = Generator(
     "Jekyll",
@@ -105,7 +111,7 @@ JEKYLL = Generator(
     configs.jekyll,
     urls.jekyll,
     tag_keys=("tags", "tag"),
-    hidden_by=(("published", _NO),),
+    hidden_by=(("published", NO), ("search_exclude", YES), ("redirect_to", ())),
 )
 MDBOOK = Generator(
     "mdBook", ("book.toml",), configs.mdbook, urls.mdbook, partials=r"^SUMMARY\.md$", syntax=""
@@ -116,7 +122,7 @@ OBSIDIAN = Generator(
     configs.obsidian,
     urls.obsidian,
     alias_keys=("aliases",),
-    hidden_by=(("publish", _NO),),
+    hidden_by=(("publish", NO),),
 )
 PLAIN = Generator(
     "plain folder",
@@ -124,7 +130,7 @@ PLAIN = Generator(
     configs.plain,
     urls.zola,
     tag_keys=("tags", "taxonomies.tags"),
-    hidden_by=(_DRAFT, ("in_search_index", _NO)),
+    hidden_by=(_DRAFT, ("in_search_index", NO)),
 )
 
 GENERATORS = (ZOLA, HUGO, MKDOCS, DOCUSAURUS, VITEPRESS, STARLIGHT, JEKYLL, MDBOOK, OBSIDIAN)

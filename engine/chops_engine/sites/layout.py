@@ -1,26 +1,49 @@
 """Finds the workspace root, and the site within it."""
 
 import os
+import re
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from ..errors import Malformed, Unreadable
-from ..files import Disk, join, under, within
+from ..files import Disk, compile_patterns, join, parents, under, within
 from ..findings import Finding
 from ..settings import CONFIG, SITE_SEARCH_CONFIG
-from ..structured import as_table, load_json, load_toml, load_yaml
-from .configs import Config, Mount, Options
-from .generators import DOCUSAURUS, GENERATORS, HUGO, PLAIN, Generator
+from .generators import GENERATORS, OBSIDIAN, PLAIN, Generator
+from .options import Config, Mount, Options
 
-_USUAL_FOLDERS = ("docs", "doc", "website", "site", "documentation", "www", "web", "book", "guide")
-_PACKAGE_FOLDERS = ("apps", "packages")
-CONFIG_FOLDERS = ("", "config/_default", ".vitepress", ".obsidian")
+_USUAL_FOLDERS = (
+    *("docs", "doc", "website", "site", "documentation", "www", "web", "book", "guide"),
+    *("docs-site", "docs-src", "doc-site", "doc-src"),
+)
+_PACKAGE_FOLDERS = ("docs", "doc", "apps", "packages")
+_NOT_DOCS = (
+    *("example*", "*[-_]example", "*[-_]examples", "sample*", "demo", "demos", "demo[-_]*"),
+    *("test", "tests", "test[-_]*", "testdata", "__tests__", "e2e", "spec", "*fixture*"),
+    *("template", "templates", "starter*", "theme", "themes", "playground", "benchmarks"),
+    *("vendor", "third[-_]party", "build", "dist", "target"),
+)
+_REPOSITORY_FILE = re.compile(
+    r"(README|CHANGELOG|CHANGES|HISTORY|NEWS|RELEASES|RELEASE[-_]NOTES|CONTRIBUTING|CONTRIBUTORS"
+    r"|AUTHORS|MAINTAINERS|LICEN[CS]E|COPYING|NOTICE|CODE[-_]OF[-_]CONDUCT|SECURITY|SUPPORT"
+    r"|GOVERNANCE|TODO|AGENTS)([-_.].*)?\.(?i:md|markdown|mdx)"
+    r"|(?i:(readme|changelog|contributing|licen[cs]e)\.md)"
+)
+CONFIG_FOLDERS = ("", "config/_default", ".vitepress", ".vitepress/config", ".obsidian")
 """Where a site's config may lie, from the site's folder."""
-_CONFIG_NAMES = (*(f"/{name}" for each in GENERATORS for name in each.markers), "/versions.json")
+_CONFIG_NAMES = (
+    *(f"/{name}" for generator in GENERATORS for name in generator.markers),
+    *("versions.json", "/Gemfile", "/tags.yml"),
+)
 
 
 def is_site_config(path: str) -> bool:
     return f"/{path}".endswith(_CONFIG_NAMES) or "config/_default/" in path
+
+
+def is_repository_file(path: str) -> bool:
+    """Whether a file is named like those that describe a repository, such as its README."""
+    return bool(_REPOSITORY_FILE.fullmatch(path.rpartition("/")[2]))
 
 
 class Layout(NamedTuple):
@@ -65,15 +88,12 @@ def find_root(start: Path) -> Path:
 def detect(disk: Disk, content: str | None) -> Layout:
     """Recognise the site at the root or in a subfolder. `content` overrides its content folder."""
     if content is None:
-        folders = ["", *_USUAL_FOLDERS, "docs/website", "docs/site"]
-        folders += [f"{parent}/{name}" for parent in _PACKAGE_FOLDERS for name in _USUAL_FOLDERS]
-        folders += [f"{name}-{kind}" for name in ("docs", "doc") for kind in ("site", "src")]
+        layout = _search(disk)
     else:
-        folders = [content, *(join("", parent.as_posix()) for parent in Path(content).parents)]
-    found = (_recognise(disk, folder) for folder in folders if (disk.root / folder).is_dir())
-    layout = next(filter(None, found), None)
+        found = (_recognise(disk, folder) for folder in (content, *parents(content)))
+        layout = next(filter(None, found), None)
     if layout is None:
-        layout = Layout(PLAIN, "", PLAIN.configure(Config(disk.root, "", "", {})) or Options(()))
+        layout = Layout(PLAIN, "", PLAIN.configure(Config(disk, "", [])) or Options(()))
     if content is None:
         return layout
     # Pages keep the URLs that the site gives them when `content` only narrows it.
@@ -87,58 +107,84 @@ def detect(disk: Disk, content: str | None) -> Layout:
     return layout._replace(options=layout.options._replace(mounts=tuple(mounts)))
 
 
+def _search(disk: Disk) -> Layout | None:
+    """The site at the root, else in a folder named for docs, else one that holds most pages."""
+    at_root = _recognise(disk, "")
+    # Opening a repository in Obsidian leaves a vault's marker at its root.
+    if at_root and at_root.generator is not OBSIDIAN:
+        return at_root
+    names = Config(disk, "", []).children("")
+    usual = list(_usual_folders(disk, names))
+    if named := next(_sites(disk, usual), None):
+        return at_root if at_root and named.generator is OBSIDIAN else named
+    found = _sites(disk, [name for name in names if name not in usual])
+    sites = [site for site in found if site.generator is not OBSIDIAN]
+    return (_dominant(disk, sites) if sites else None) or at_root
+
+
+def _usual_folders(disk: Disk, names: list[str]) -> Iterator[str]:
+    def among(names: list[str], wanted: tuple[str, ...]) -> list[str]:
+        return sorted(
+            (n for n in names if n.lower() in wanted), key=lambda n: wanted.index(n.lower())
+        )
+
+    yield from among(names, _USUAL_FOLDERS)
+    for parent in among(names, _PACKAGE_FOLDERS):
+        for name in among(Config(disk, "", []).children(parent), _USUAL_FOLDERS):
+            yield f"{parent}/{name}"
+
+
+def _sites(disk: Disk, folders: list[str]) -> Iterator[Layout]:
+    for folder in folders:
+        if not disk.ignored(f"{folder}/index.md", None) and (site := _recognise(disk, folder)):
+            yield site
+
+
+def _dominant(disk: Disk, sites: list[Layout]) -> Layout | None:
+    """The largest of some sites, unless the docs seem to lie outside them all.
+
+    Choosing a site hides every other page, so in doubt the tree is read as a plain folder.
+    """
+    others = compile_patterns(f"{name}/" for name in _NOT_DOCS)
+    assert others
+    sites = [site for site in sites if not others.match_file(f"{site.folder.lower()}/")]
+    if not sites:
+        return None
+    sizes = {site.folder: len(disk.walk(site.tops, None).stamps) for site in sites}
+    largest = max(sites, key=lambda site: sizes[site.folder])
+    claimed = {folder for site in sites for folder in (site.folder, *site.tops)}
+    rest = [
+        path
+        for path in disk.walk([""], others).stamps
+        if claimed.isdisjoint(parents(path)) and not is_repository_file(path)
+    ]
+    in_docs = any(path.lower().startswith(("docs/", "doc/")) for path in rest)
+    return largest if sizes[largest.folder] >= max(1, len(rest)) and not in_docs else None
+
+
 def _recognise(disk: Disk, folder: str) -> Layout | None:
+    try:
+        names = set(os.listdir(disk.root / folder))
+    except OSError:
+        return None
     for generator in GENERATORS:
         for name in generator.markers:
-            path = join(folder, name)
-            if not os.path.exists(f"{disk.root}/{path}") or within(disk.root, path) is None:
+            config = Config(disk, folder, [])
+            if name.partition("/")[0] not in names or not config.has(name):
                 continue
-            problems: list[Finding] = []
-            text, data = _load(disk, path, problems)
-            if generator is HUGO:
-                data |= _hugo_fragments(disk, folder, problems)
-            elif generator is DOCUSAURUS:
-                data = {"versions": _load(disk, join(folder, "versions.json"), problems)[1].get("")}
-            options = generator.configure(Config(disk.root / folder, name, text, data))
+            options = generator.configure(config.load(name))
             if options is None:
                 continue
             mounts = []
             for mount in options.mounts:
-                top = within(disk.root, join(folder, mount.folder.replace("\0", "")))
+                top = within(disk.root, join(folder, mount.folder))
                 if top is not None:
                     mounts.append(mount._replace(folder=top))
                 else:
-                    message = f"The content folder '{mount.folder}' is outside the workspace."
-                    problems.append(Finding(path, 1, "bad-config", message + " It is not read."))
+                    message = f"The content folder {mount.folder!r} is outside the workspace."
+                    message += " It is not read."
+                    config.problems.append(Finding(join(folder, name), 1, "bad-config", message))
             mounts.sort(key=lambda mount: -len(mount.folder))
             options = options._replace(mounts=tuple(mounts))
-            return Layout(generator, folder, options, tuple(problems))
+            return Layout(generator, folder, options, tuple(config.problems))
     return None
-
-
-def _load(disk: Disk, path: str, problems: list[Finding]) -> tuple[str, dict[str, Any]]:
-    text = ""
-    try:
-        text = disk.read(path) or ""
-        if path.endswith(".toml"):
-            return text, load_toml(text)
-        if path.endswith((".yml", ".yaml")):
-            return text, as_table(load_yaml(text))
-        if path.endswith(".json") and text.strip():
-            value = load_json(text.lstrip())[0]
-            return text, value if isinstance(value, dict) else {"": value}
-    except (Unreadable, Malformed) as error:
-        if not path.endswith(SITE_SEARCH_CONFIG):  # The settings report that one.
-            message = f"Cannot read this file: {error}."
-            problems.append(Finding(path, error.line, "bad-config", message))
-    return text, {}
-
-
-def _hugo_fragments(disk: Disk, folder: str, problems: list[Finding]) -> dict[str, Any]:
-    """Hugo also takes each top-level table from a file of that name."""
-    return {
-        key: data
-        for key in ("languages", "module", "permalinks", "taxonomies")
-        for extension in ("toml", "yaml", "yml", "json")
-        if (data := _load(disk, join(folder, f"config/_default/{key}.{extension}"), problems)[1])
-    }

@@ -3,10 +3,9 @@
 import posixpath
 import re
 import time
-import unicodedata
-from typing import Any
 
-from ..files import digest_of
+from ..errors import Unreadable
+from ..files import composed, digest_of
 from ..pages import front_matter
 from ..pages.markdown import parse_body
 from ..pages.page import CODE, Page, Problem, Section
@@ -14,9 +13,9 @@ from ..structured import as_list, as_text, lookup
 from .context import Context, Site
 from .generators import HUGO, JEKYLL, OBSIDIAN, Generator
 from .routes import link_routes
-from .urls import Route
+from .urls import Route, hugo_date
 
-_INLINE_TAG = re.compile(r"(?<!\S)#([\w/-]*[^\W\d][\w/-]*)")
+_INLINE_TAG = re.compile(r"(?<!\S)#([\d/-]*+[^\W\d][\w/-]*)")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 SCHEDULED = "its publish date has not come"
 
@@ -38,25 +37,30 @@ def read_page(site: Site, path: str, text: str, context: Context) -> Page:
     mount = layout.mount_of(path)
     if mount is None:
         return page
-    text = unicodedata.normalize("NFC", text)
+    # A no-break space after `##` or `title:` is a slip that no author can see.
+    text = composed(text).replace("\xa0", " ")
     front = front_matter.split(text, generator.unfenced)
     values = (context.defaults or {}) | front.values
 
-    inner = unicodedata.normalize("NFC", posixpath.splitext(path[len(mount.folder) :])[0])
+    inner = composed(posixpath.splitext(path[len(mount.folder) :])[0])
     *folders, stem = inner.lstrip("/").split("/")
     prefix = mount.prefix
     if (code := site.language_suffix(path)) in layout.options.languages:
         stem = stem[: -len(code) - 1]
         prefix = code if context.edition else prefix
-    url = generator.url(Route(prefix, folders, stem, values, layout.options))
-    hidden = context.hidden or _hidden(generator, front, values)
+    route = Route(prefix, folders, stem, values, layout.options)
+    url = generator.url(route)
+    hidden = context.hidden or _hidden(generator, front, route)
     title = as_text(values.get("title"))
     if hidden:
         return page._replace(url=url, title=title or stem, hidden=hidden)
 
     body_line = text.count("\n", 0, front.body) + 1
     mdx = generator.mdx or path.lower().endswith(".mdx")
-    sections, links = parse_body(text[front.body :], body_line, mdx)
+    try:
+        sections, links = parse_body(text[front.body :], body_line, mdx)
+    except Unreadable as error:
+        return unreadable(path, context, str(error), error.line)._replace(digest=page.digest)
     headline = _headline(sections)
     names = [context.title, title, headline.heading if headline and not title else ""]
     if generator is OBSIDIAN and not title:
@@ -72,7 +76,7 @@ def read_page(site: Site, path: str, text: str, context: Context) -> Page:
     tags_by_key = {
         key: tags
         for key in dict.fromkeys((*generator.tag_keys, "taxonomies.tags"))
-        if (tags := front_matter.read_tags(lookup(values, key), generator is JEKYLL))
+        if (tags := front_matter.read_tags(lookup(values, key), generator in (JEKYLL, OBSIDIAN)))
     }
     tags = [tag for found in tags_by_key.values() for tag in found]
     if generator is OBSIDIAN:
@@ -88,15 +92,15 @@ def read_page(site: Site, path: str, text: str, context: Context) -> Page:
         tag_key=next(iter(tags_by_key), ""),
         edition=context.edition,
         title_line=title_line or 1,
-        description_line=front.line_of(text, "description") if "description" in values else 0,
-        front_matter_end=body_line - 1 + (front.syntax == "json"),
+        description_line=front.line_of(text, "description") if "description" in front.values else 0,
+        front_matter_end=text.count("\n", 0, front.body - 1) + 1 if front.body else 0,
         titled=titled,
         problem=front.problem,
         sections=sections or [Section("", 0, title_line or 1, "", "", (), "")],
         links=[
             (label, routes)
             for label, target in links
-            if (routes := link_routes(target, path, url, mount.folder))
+            if (routes := link_routes(target, path, url, mount.folder, layout.options.base))
         ],
     )
 
@@ -107,20 +111,22 @@ def _headline(sections: list[Section]) -> Section | None:
     return first if first and (first is sections[0] or first.level == 1) else None
 
 
-def _hidden(generator: Generator, front: front_matter.FrontMatter, values: dict[str, Any]) -> str:
-    for key, hiding in generator.hidden_by:
-        if key.partition(".")[0] in values and (
-            (value := as_text(lookup(values, key)).lower()) in hiding
-        ):
+def _hidden(generator: Generator, front: front_matter.FrontMatter, route: Route) -> str:
+    for key, hiding in generator.hidden_by + route.options.hidden_by:
+        value = route.get(key) if key.partition(".")[0] in route.values else ""
+        if value and (not hiding or value.lower() in hiding):
             own = lookup(front.values, key) is not None
             return f"{'its front matter sets' if own else 'it inherits'} {key} = {value}"
-    if generator is JEKYLL and not front.syntax:
+    published = expires = ""
+    if generator is JEKYLL and "_posts" in route.folders:
+        published = "" if "future" in route.options.flags else route.get("date") or route.stem
+    elif generator is JEKYLL and not front.syntax and "bare_pages" not in route.options.flags:
         return "Jekyll only makes pages of files with front matter"
-    if generator is HUGO:
-        published = as_text(values.get("publishdate") or values.get("date"))[:10]
-        expires = as_text(values.get("expirydate"))[:10]
-        if _DATE.match(published) and published > time.strftime("%Y-%m-%d"):
-            return SCHEDULED
-        if _DATE.match(expires) and expires <= time.strftime("%Y-%m-%d"):
-            return "its expiry date has passed"
+    elif generator is HUGO:
+        published = as_text(route.values.get("publishdate")) or hugo_date(route)[0]
+        expires = as_text(route.values.get("expirydate"))
+    if _DATE.match(published) and published[:10] > time.strftime("%Y-%m-%d"):
+        return SCHEDULED
+    if _DATE.match(expires) and expires[:10] <= time.strftime("%Y-%m-%d"):
+        return "its expiry date has passed"
     return ""

@@ -2,17 +2,21 @@
 
 import functools
 import posixpath
-import re
-import unicodedata
 from urllib.parse import unquote
 
-from ..files import is_markdown, join
+from ..files import MARKDOWN, composed, is_markdown, join
 
-_ENDING = re.compile(r"(?:(?:^|/)(?:_?index|readme))?(?:\.(?:mdx?|markdown|html))?/*$")
+_LONGEST = 2048
+"""No page has a longer route, and a page's own URL is copied for each of its links."""
+_EXTENSIONS = (*MARKDOWN, ".html")
 
 
 def _plain(path: str) -> str:
-    return _ENDING.sub("", unicodedata.normalize("NFC", path).lower(), count=1).strip("/")
+    path = composed(path).lower().rstrip("/")
+    if path.endswith(_EXTENSIONS):
+        path = path.rpartition(".")[0]
+    folder, _, name = path.rpartition("/")
+    return (folder if name in ("index", "_index", "readme") else path).strip("/")
 
 
 @functools.lru_cache(maxsize=65536)
@@ -27,9 +31,11 @@ def routes_of(path: str, url: str) -> tuple[str, str, str]:
     return by_file, url_route(url), "[[" + by_file.rpartition("/")[2]
 
 
-def link_routes(target: str, path: str, url: str, content: str) -> str:
+def link_routes(target: str, path: str, url: str, content: str, base: str = "") -> str:
     """The routes that a link on the page at `path` and `url` may mean, one a line."""
     target = unquote(target.partition("#")[0].partition("?")[0]).replace("\n", " ")
+    if len(target) + len(url) > _LONGEST:
+        return ""
     if target.startswith("[["):
         name = _plain(target[2:])
         return f"{_plain(join(content, name))}\n[[{name.rpartition('/')[2]}" if name else ""
@@ -39,7 +45,10 @@ def link_routes(target: str, path: str, url: str, content: str) -> str:
         return _plain(join(content, target[2:]))
     if target.startswith("/"):
         by_url, by_file = url_route(target), _plain(f"{content}{target}")
-        return f"{by_url}\n{by_file}\n{by_url[1:]}"
+        routes = f"{by_url}\n{by_file}\n{by_url[1:]}"
+        if base and target.startswith(f"/{base}/"):
+            return f"{url_route(target[len(base) + 1 :])}\n{routes}"
+        return routes
     by_url = url_route(posixpath.normpath(posixpath.join(posixpath.dirname(url), target)))
     by_file = _plain(join(posixpath.dirname(path), target))
     return f"{by_file}\n{by_url}" if is_markdown(target) else f"{by_url}\n{by_file}"
