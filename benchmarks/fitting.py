@@ -19,8 +19,9 @@ from chops_engine.settings import STAGES, Stage
 _L2 = 0.15
 _L2_BETWEEN_KINDS = 0.15
 _L2_RELEVANCE = 0.02
-_FALSE_EMPTY = {"keyword": 0.01, "static": 0.007, "contextual": 0.006}
-"""The share of real queries that may return nothing; it sets the logistic model's threshold."""
+_EMPTIED = {"keyword": 0.05, "static": 0.015, "contextual": 0.012}
+"""Sets the threshold: the share of real training queries that may return nothing. Words alone
+cannot answer a query whose words the site lacks, so the keyword stage loses little by it."""
 _SMALL_SITES = (1, 3, 10)
 
 
@@ -77,7 +78,7 @@ def _example(searcher: Searcher, query: str, expected: list[str], small: bool) -
         ranking.literal,
         values[main],
         right[main],
-        ranking.relevance_signals,
+        ranking.relevance_signals(),
         bool(expected),
         small,
     )
@@ -90,7 +91,7 @@ def fit(examples: Sequence[Example], stage: Stage, without: Collection[str] = ()
     return StageWeights(
         dict(zip(names, literal, strict=True)),
         dict(zip(names, loose, strict=True)),
-        _fit_relevance(examples, _FALSE_EMPTY[stage]),
+        _fit_relevance(examples, _EMPTIED[stage]),
     )
 
 
@@ -145,7 +146,7 @@ def _fit_order(examples: Sequence[Example], count: int, free: Bools) -> Floats:
     )
 
 
-def _fit_relevance(examples: Sequence[Example], false_empty: float) -> dict[str, float]:
+def _fit_relevance(examples: Sequence[Example], emptied: float) -> dict[str, float]:
     # A literal query is always answered, so the model only ever judges the others.
     judged = [example for example in examples if not example.literal]
     names = list(judged[0].relevance)
@@ -156,14 +157,16 @@ def _fit_relevance(examples: Sequence[Example], false_empty: float) -> dict[str,
         chances = 1 / (1 + np.exp(-values @ weights))
         return (chances - on_topic) @ values, (values.T * chances * (1 - chances)) @ values
 
-    signed = np.array([name in ("bias", "guessed", "site_size", "words_alone") for name in names])
+    signed = np.array(
+        [name in ("bias", "guessed", "site_size", "average_word", "no_word") for name in names]
+    )
     weights = _newton(
         derivatives, np.eye(len(names)) * _L2_RELEVANCE, np.ones(len(names), np.bool_), signed
     )
     whole_site = np.array([not example.small_site for example in judged])
     real = sum(example.on_topic and not example.small_site for example in examples)
     odds = np.sort((values @ weights)[on_topic & whole_site])
-    weights[names.index("bias")] -= odds[int(false_empty * real)] - 0.01
+    weights[names.index("bias")] -= odds[int(emptied * real)] - 0.01
     return dict(zip(names, weights.round(3).tolist(), strict=True))
 
 

@@ -1,11 +1,16 @@
 """Makes working copies of a corpus at any size, and distinct queries for them."""
 
+import os
 import random
 import re
 import shutil
+import tempfile
 from pathlib import Path
 
+from chops_engine.cache import cache_folder
 from chops_engine.evaluation.cases import load_suite
+from chops_engine.models.provider import Provider
+from chops_engine.settings import Settings
 from chops_engine.workspace import Workspace
 
 _PROSE_WORD = re.compile(r"(?<= )[a-z]{5,}(?= )")
@@ -38,6 +43,14 @@ def copy_corpus(corpus: Path, target: Path, times: int) -> Path:
             named = _HEADING.sub(lambda match: f"{match[0]} {rng.choice(vocabulary)}", text)
             file.write_text(_PROSE_WORD.sub(vary, named), "utf-8")
     return target
+
+
+def fresh_cache(folder: Path) -> None:
+    """Point at a cache that holds the model and nothing else."""
+    Provider(Settings(folder), lambda *_: None).load("static")
+    cache = Path(tempfile.mkdtemp(dir=folder))
+    shutil.copytree(cache_folder() / "models", cache / "models")
+    os.environ["CHOPS_LSP_CACHE"] = str(cache)
 
 
 def distinct_queries(root: Path, count: int) -> list[str]:

@@ -4,33 +4,20 @@ The corpus needs labelled queries. `marksman` must be on PATH.
 """
 
 import argparse
-import os
-import shutil
 import statistics
-import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import psutil
-from client import Client
-from sites import copy_corpus, distinct_queries
+from client import SERVE, Client, timed
+from sites import copy_corpus, distinct_queries, fresh_cache
 
-from chops_engine.cache import cache_folder
 from chops_engine.evaluation.cases import PageNames, load_suite
-from chops_engine.models.provider import Provider
-from chops_engine.settings import Settings
 from chops_engine.workspace import Workspace
 
-SERVE = [sys.executable, "-m", "chops_lsp", "serve"]
 Figures = dict[str, float]
-
-
-def timed(action: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    action()
-    return (time.perf_counter() - start) * 1000
 
 
 def first_answer(command: Sequence[str], root: Path, query: str) -> tuple[Client, float]:
@@ -51,14 +38,6 @@ def p95(values: Sequence[float]) -> float:
 def megabytes(client: Client) -> float:
     process = psutil.Process(client.process.pid)
     return sum(each.memory_info().rss for each in (process, *process.children(True))) / 2**20
-
-
-def fresh_cache(folder: Path) -> None:
-    """Point at a cache that holds the model and nothing else."""
-    Provider(Settings(folder), lambda *_: None).load("static")
-    cache = Path(tempfile.mkdtemp(dir=folder))
-    shutil.copytree(cache_folder() / "models", cache / "models")
-    os.environ["CHOPS_LSP_CACHE"] = str(cache)
 
 
 def saves(client: Client, root: Path, count: int) -> Iterator[tuple[float, float]]:

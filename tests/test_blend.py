@@ -2,11 +2,11 @@ import unicodedata
 
 import numpy as np
 import pytest
-from conftest import open_workspace, page, run_json, write
 from model2vec import StaticModel
 
 from chops_engine.models import store
 from chops_engine.ranking.explanation import explain
+from conftest import open_workspace, page, run_json, write
 
 FILLER = {
     "billing.md": page("Billing", "Invoices are sent on the first day of each month."),

@@ -5,10 +5,10 @@ from xml.etree import ElementTree
 
 import pytest
 from click.testing import CliRunner
-from conftest import KEYWORD, cases, commit, page, run, run_json, write
 
 from chops_engine.settings import KEYS, KNOBS, json_schema
 from chops_lsp.cli.main import cli
+from conftest import KEYWORD, cases, commit, page, run, run_json, write
 
 QUERIES, KNOWN = "fixtures/queries.toml", "fixtures/known-failures.toml"
 SITE = {

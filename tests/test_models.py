@@ -6,13 +6,13 @@ import tomllib
 
 import numpy as np
 import pytest
-from conftest import cases, page, run, run_json, write
 from model2vec import StaticModel
 
 from chops_engine.index.vectors import UNIT
 from chops_engine.models import store
 from chops_engine.models.provider import Provider
 from chops_engine.settings import Settings
+from conftest import cases, page, run, run_json, write
 
 SITE = {
     "cars.md": page("Automobile", "vehicle"),
@@ -133,3 +133,10 @@ def test_an_encoder_is_taken_from_a_folder(sample):
     assert (
         results["stage"] == "contextual" and results["results"][0]["title"] == "Roll back a release"
     )
+
+
+def test_an_encoder_in_the_workspace_runs_only_once_fetched(sample):
+    shutil.copytree(store.stored(store.DEFAULT.name, store.DEFAULT)[0], sample / "mine")
+    write(sample, {"chops-lsp.toml": 'encoder = "mine"\n'})
+    assert "`chops-lsp model fetch` allows it to run" in run(sample, "eval").stderr
+    assert run(sample, "model", "fetch").exit_code == run(sample, "eval").exit_code == 0

@@ -1,7 +1,8 @@
 import pytest
+from lsprotocol import types
+
 from conftest import KEYWORD, cases, commit, git, page, run, run_json, write
 from editor import editing
-from lsprotocol import types
 
 QUERIES, KNOWN = "fixtures/queries.toml", "fixtures/known-failures.toml"
 KETTLES = page("Kettles", "Boil water.\n\n## Descaling\n\nUse vinegar on limescale.")

@@ -2,11 +2,11 @@ import re
 import tomllib
 
 import pytest
-from conftest import KEYWORD, cases, page, write
-from editor import apply_text_edits, editing
 from lsprotocol import types
 
 from chops_engine.pages.front_matter import split
+from conftest import KEYWORD, cases, page, write
+from editor import apply_text_edits, editing
 
 QUERIES, KNOWN = "fixtures/queries.toml", "fixtures/known-failures.toml"
 SITE = {

@@ -2,13 +2,13 @@ import json
 import subprocess
 
 import pytest
-from conftest import KEYWORD, cases, commit, git, page, write
-from editor import SERVE, editing
 
 from chops_engine.files import Disk
 from chops_engine.live import watcher
 from chops_engine.live.inbox import Foreground
 from chops_engine.live.session import Session
+from conftest import KEYWORD, cases, commit, git, page, write
+from editor import SERVE, editing
 
 SITE = {
     "a.md": page("Kettles", "limescale", tags=None),
@@ -163,8 +163,9 @@ class Silent:
 
 @pytest.mark.parametrize("fault", ["limit", "overflow"])
 async def test_the_index_is_true_when_watching_fails(root, monkeypatch, fault):
-    from editor import Editor
     from watchdog.events import EventsLostEvent
+
+    from editor import Editor
 
     def refuse(*_, **__):
         raise OSError(28, "inotify watch limit reached")

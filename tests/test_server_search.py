@@ -1,10 +1,11 @@
 import shutil
 
 import pytest
-from conftest import KEYWORD, page, run_json, write
-from editor import editing
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
+
+from conftest import KEYWORD, page, run_json, write
+from editor import editing
 
 GUIDE = page("Kettles", "Boil water.\n\n## Descaling\n\nUse vinegar on limescale.")
 

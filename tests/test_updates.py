@@ -4,9 +4,9 @@ import random
 import shutil
 
 import pytest
-from conftest import TINY_MEANINGS, open_workspace, page, write
 
 from chops_engine.models.encoder import Encoder
+from conftest import TINY_MEANINGS, open_workspace, page, write
 
 WORDS = [
     *" ".join(TINY_MEANINGS).split(),

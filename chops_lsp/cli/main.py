@@ -195,6 +195,8 @@ def run() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    # Windows would otherwise run a git.exe that lies in the workspace.
+    os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
     # Start-up makes many objects and next to no cycles.
     gc.disable()
     gc.set_threshold(50_000, 20, 100)

@@ -18,7 +18,7 @@ from pygls.exceptions import (
     JsonRpcInvalidRequest,
     JsonRpcRequestCancelled,
 )
-from pygls.protocol import JsonRPCRequestMessage, LanguageServerProtocol
+from pygls.protocol import JsonRPCRequestMessage, JsonRPCResponseMessage, LanguageServerProtocol
 
 from chops_engine.live.inbox import Foreground
 
@@ -67,6 +67,12 @@ class Protocol(LanguageServerProtocol):
                 for request in list(self._held):
                     self._cancel(request)
             super().handle_message(message)
+
+    def _serialize_message(self, data: Any) -> dict[str, Any]:
+        if isinstance(data, JsonRPCResponseMessage):
+            # pygls would copy a result of plain values item by item before encoding it.
+            return {"jsonrpc": data.jsonrpc, "id": data.id, "result": data.result}
+        return super()._serialize_message(data)
 
     def release(self) -> None:
         with self.foreground:

@@ -11,9 +11,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import BinaryIO
 
-FORMAT = 1
-"""Raise this when parsing, analysis, chunking or a stored layout changes."""
-
 _SNAPSHOT_BYTES = 2**30
 _VECTORS = 500_000
 _ABANDONED_SECONDS = 3600
@@ -59,7 +56,7 @@ class VectorCache:
     """Encoded chunks by content hash, shared by all workspaces and processes."""
 
     def __init__(self) -> None:
-        self._path = cache_folder() / f"vectors-{FORMAT}.sqlite"
+        self._path = cache_folder() / "vectors-1.sqlite"
         self._lock = threading.Lock()
         self._memory: dict[bytes, bytes] = {}
         """What the database refused to store."""

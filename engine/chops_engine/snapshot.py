@@ -1,25 +1,37 @@
 """Saves a catalog and its index to the cache, so that the next start parses nothing."""
 
 import contextlib
+import functools
 import hashlib
 import json
 import os
 import zipfile
+import zlib
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from .cache import FORMAT, atomic_write, cache_folder, prune
+from .cache import atomic_write, cache_folder, prune
 from .catalog import Catalog
 from .index.segment import Postings, Runs, Segment, Vectors
 from .pages.page import Page, Problem, Section
 
-_ROWS_PER_MEMBER = 256
+_ROWS_PER_MEMBER = 64
+_MODELS_KEPT = 3
+
+
+@functools.cache
+def _format() -> int:
+    """The version of what is stored: a checksum of the code that makes it, so it cannot lag."""
+    package = Path(__file__).parent
+    patterns = ("pages/*.py", "sites/*.py", "index/*.py", "structured.py", "snapshot.py")
+    files = sorted(file for pattern in patterns for file in package.glob(pattern))
+    return zlib.crc32(b"".join(file.read_bytes() for file in files))
 
 
 def snapshot_path(*identity: object) -> Path:
-    name = hashlib.sha256(ascii((FORMAT, *identity)).encode()).hexdigest()[:32]
+    name = hashlib.sha256(ascii((_format(), *identity)).encode()).hexdigest()[:32]
     return cache_folder() / "indexes" / f"{name}.zip"
 
 
@@ -28,14 +40,15 @@ def save(path: Path, catalog: Catalog, segment: Segment) -> None:
     indexed = {page.path for page in segment.pages}
     pages = [*segment.pages, *(p for p in catalog.pages.values() if p.path not in indexed)]
     batches = [pages[at : at + _ROWS_PER_MEMBER] for at in range(0, len(pages), _ROWS_PER_MEMBER)]
+    vectors = dict(list(segment.vectors.items())[-_MODELS_KEPT:])
     head = {
         "batches": len(batches),
         "indexed": len(indexed),
         "stamps": catalog.stamps,
-        "vectors": list(segment.vectors),
+        "vectors": list(vectors),
         **{name: getattr(segment, name) for name in ("words", "stems", "routes")},
     }
-    groups: dict[str, Any] = {"runs": segment.runs, "postings": segment.postings, **segment.vectors}
+    groups: dict[str, Any] = {"runs": segment.runs, "postings": segment.postings, **vectors}
     arrays = {name: getattr(segment, name) for name in ("by_spelling", "tokens", "link_routes")}
     for group, columns in groups.items():
         arrays |= {f"{group}/{name}": array for name, array in columns._asdict().items()}

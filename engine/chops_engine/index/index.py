@@ -79,8 +79,10 @@ class Index:
         """The live pages, by path."""
         self.path_order = np.full(self.size, self.size)
         self.path_order[list(self.slots.values())] = np.arange(len(self.slots))
-        self.section_counts = np.array([len(page.sections) for page in self.pages], np.int64)
-        self.in_edition = np.array([bool(page.edition) for page in self.pages], np.bool_)
+        traits = np.concatenate([part.segment.traits for part in self.parts]).T
+        self.section_counts: Ints = traits[0].copy()
+        self.in_edition: Bools = traits[1] > 0
+        self.is_overview: Bools = traits[2] > 0
         self._weigh_units()
 
     @classmethod
@@ -167,7 +169,7 @@ class Index:
         slots[links] = self._link_targets()
         slots[~self.live[sources] | (links & (slots == sources))] = self.size
 
-        width = len(Field)
+        width = Field.COUNT
         cells = slots * width + fields
         unit_lengths = np.concatenate([each.unit_lengths for each in postings])
         lengths = np.bincount(cells, unit_lengths, (self.size + 1) * width).reshape(-1, width)
@@ -282,17 +284,11 @@ class Index:
 
     def near_spellings(self, word: str) -> Counter[str]:
         """The words one edit away, with the number of pages for each."""
-        from rapidfuzz import process
-        from rapidfuzz.distance import OSA
-
         found: Counter[str] = Counter()
         for part in self.parts:
-            for length in range(len(word) - 1, len(word) + 2):
-                words, ids = part.segment.by_length.get(length, ([], []))
-                hits = process.extract(word, words, scorer=OSA.distance, score_cutoff=1, limit=None)
-                for near, edits, at in hits:
-                    if edits and (count := part.page_counts.item(ids[at])):
-                        found[near] += count
+            for near in part.segment.one_edit_from(word):
+                if count := part.page_counts.item(near):
+                    found[part.segment.words[near]] += count
         return found
 
     @cached_property

@@ -6,11 +6,12 @@ all pages.
 """
 
 import itertools
+import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +20,10 @@ from ..arrays import Floats, Ints, owners, select_rows, starts_of
 from ..pages.page import Page
 from .words import Analyzer, Field
 
-OWN_FIELDS = int(Field.LINK)
+OWN_FIELDS = Field.LINK
+_REMEMBERED = 4096
+"""Look-ups are remembered, since the labelled queries repeat them after every edit."""
+_OVERVIEW = re.compile(r"(^|/)(_index\.|change-?log|release[-_]notes)[^/]*$", re.I)
 
 
 class Vectors(NamedTuple):
@@ -70,8 +74,14 @@ class Segment:
 
     def forms(self, stem: str) -> tuple[int, int]:
         """The range of words that have this stem."""
-        low = bisect_left(self.stems, stem)
-        return low, bisect_right(self.stems, stem, low)
+        return self._forms(stem)
+
+    @cached_property
+    def _forms(self) -> Callable[[str], tuple[int, int]]:
+        stems = self.stems  # Not `self`: a cycle would keep a replaced segment in memory.
+        return lru_cache(_REMEMBERED)(
+            lambda stem: (bisect_left(stems, stem), bisect_right(stems, stem))
+        )
 
     def starting_with(self, prefix: str) -> Ints:
         spelling = self.words.__getitem__
@@ -80,15 +90,38 @@ class Segment:
         return self.by_spelling[low:high]
 
     @cached_property
-    def by_length(self) -> dict[int, tuple[list[str], list[int]]]:
-        """The alphabetic words and their numbers, by length."""
-        found: dict[int, tuple[list[str], list[int]]] = defaultdict(lambda: ([], []))
+    def traits(self) -> Ints:
+        """For each page: its number of sections, and whether it is an edition or an overview."""
+        rows = [
+            (len(p.sections), bool(p.edition), bool(_OVERVIEW.search(p.path))) for p in self.pages
+        ]
+        return np.array(rows, np.int64).reshape(-1, 3)
+
+    @cached_property
+    def one_edit_from(self) -> Callable[[str], list[int]]:
+        """Finds the alphabetic words that are one edit from a word."""
+        from rapidfuzz.distance import OSA
+        from rapidfuzz.process import extract
+
+        by_length: dict[int, tuple[list[str], list[int]]] = defaultdict(lambda: ([], []))
         for number, word in enumerate(self.words):
             if word.isalpha():
-                words, numbers = found[len(word)]
+                words, numbers = by_length[len(word)]
                 words.append(word)
                 numbers.append(number)
-        return found
+
+        @lru_cache(_REMEMBERED)
+        def find(word: str) -> list[int]:
+            return [
+                numbers[at]
+                for words, numbers in (by_length[len(word) + change] for change in (-1, 0, 1))
+                for _, edits, at in extract(
+                    word, words, scorer=OSA.distance, score_cutoff=1, limit=None
+                )
+                if edits
+            ]
+
+        return find
 
     def page_tokens(self, row: int) -> Ints:
         starts, of_page = self.runs.starts, self.runs.of_page

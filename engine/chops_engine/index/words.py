@@ -1,10 +1,10 @@
 """Turns text into the words that are indexed and searched."""
 
+import functools
 import re
 import threading
 import unicodedata
 from collections.abc import Iterator
-from enum import IntEnum
 from typing import Any
 
 from ..pages.page import CODE, Page
@@ -29,7 +29,9 @@ _HUMP = re.compile(r"[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}")
 _LONGEST = 120
 
 
-class Field(IntEnum):
+class Field:
+    """Plain integers, since numpy is slow to convert an enum."""
+
     TITLE = 0
     ALIAS = 1
     TAGS = 2
@@ -41,6 +43,7 @@ class Field(IntEnum):
     CODE = 8
     LINK = 9
     """The text of a link. It is stored with its source and counts for its target."""
+    COUNT = 10
 
 
 def stemmer_for(language: str) -> Any:
@@ -79,6 +82,7 @@ class Analyzer:
     def __init__(self, language: str) -> None:
         self._stemmer = stemmer_for(language)
         self._lock = threading.Lock()  # A Snowball stemmer keeps state.
+        self.stem = functools.lru_cache(4096)(lambda word: self.stems([word])[0])
 
     def admits(self, page: Page) -> bool:
         if page.hidden:
@@ -118,7 +122,7 @@ class Analyzer:
             stems = self._stemmer.stemWords(words)
         return [stem if word.isalpha() else word for word, stem in zip(words, stems, strict=True)]
 
-    def runs(self, page: Page) -> Iterator[tuple[Field, int, str]]:
+    def runs(self, page: Page) -> Iterator[tuple[int, int, str]]:
         """A page's stretches of text, each with its field and its section or link number."""
         yield Field.TITLE, 0, page.title
         for alias in page.aliases:
@@ -156,7 +160,7 @@ class ClassicAnalyzer(Analyzer):
         lower = unaccented(piece).lower()
         return _WORD.findall(lower), _CLASSIC_COMPOUND.findall(lower)
 
-    def runs(self, page: Page) -> Iterator[tuple[Field, int, str]]:
+    def runs(self, page: Page) -> Iterator[tuple[int, int, str]]:
         yield Field.TITLE, 0, page.title
         yield Field.TAGS, 0, " ".join(page.tags)
         yield Field.DESCRIPTION, 0, page.description

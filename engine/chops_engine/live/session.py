@@ -225,6 +225,7 @@ class Session:
 
     def _catch_up(self) -> Generator[object, None, None]:
         """Embed, evaluate and save, in short steps. New mail may start this over."""
+        assert self.view
         workspace = self._workspace
         for stage in workspace.settings.stages[1:]:
             if stage not in workspace.meanings:
@@ -233,6 +234,8 @@ class Session:
                 self._listener.working(f"Embedding pages ({stage})", done)
                 yield None
             self._show()
+            if stage != workspace.settings.stage and self.view.searcher.stage == stage:
+                self._save()  # The next stage takes long, and the editor may close first.
         if not self._settled() and workspace.searcher().stage == workspace.settings.stage:
             self._head_moved()
             self._baseline = (
@@ -240,8 +243,8 @@ class Session:
                 or Baseline.at_head(workspace, self._head)
                 or Baseline(self._at_start)
             )
+            self._listener.working("Running the labelled queries", None)
             evaluation = yield from evaluate(workspace, self._suite.cases, self._baseline)
-            assert self.view
             self.view = self.view._replace(evaluation=evaluation)
             if self.inbox.empty:
                 self._listener.changed(self.view, True)
@@ -250,8 +253,11 @@ class Session:
             return
         workspace.index = workspace.index.merged(base=False)
         yield None
+        self._save()
+
+    def _save(self) -> None:
         if not self._only_open:
-            workspace.save()
+            self._workspace.save()
         self._show()
 
     def _watch(self) -> bool:

@@ -118,7 +118,15 @@ class Provider:
                     f"the files of {name} differ from {LOCK}; "
                     "`chops-lsp model fetch --update` accepts them"
                 )
-            return folder, Pin(name, "", files)
+            pin = Pin(name, "", files)
+            # An ONNX graph is a program, and a repository must not get one run unasked.
+            inside = role == "encoder" and folder.resolve().is_relative_to(self._settings.root)
+            if inside and not offline and not store.approved(pin, approve=asked):
+                raise ModelUnavailable(
+                    f"the encoder {name} comes with this workspace; "
+                    "`chops-lsp model fetch` allows it to run"
+                )
+            return folder, pin
         if not HUB_NAME.fullmatch(hub_name):
             raise ModelUnavailable(
                 f"the {role} folder {name.removeprefix('./')} does not exist; "

@@ -90,6 +90,15 @@ def stored(name: str, wanted: Pin | None = None) -> tuple[Path, Pin] | None:
     return None
 
 
+def approved(pin: Pin, *, approve: bool) -> bool:
+    """Whether the user has ever asked for exactly these files."""
+    mark = cache_folder() / "models" / "approved" / pin.key
+    if approve:
+        with contextlib.suppress(OSError), atomic_write(mark):
+            pass
+    return approve or mark.exists()
+
+
 def install(name: str, fill: Callable[[Path], Pin]) -> tuple[Path, Pin]:
     """Let `fill` write a model's files, and move them into the cache once they are whole."""
     try:

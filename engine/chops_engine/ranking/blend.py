@@ -48,7 +48,7 @@ class BlendRanking(Ranking):
         self.parsed = query = parse(text, index, meaning.space.embedder.knows if meaning else None)
         self._allowed = filters.allowed(query, index) if query.is_filtered else index.live
         self.signals: Signals | None = None
-        self.relevance = 0.0
+        self.relevance = 1.0
         self.abstained = False
         if not query.terms or not index:
             if query.is_filtered:
@@ -60,11 +60,8 @@ class BlendRanking(Ranking):
         self.stems = [t.stem for t in query.terms if not t.minor] + list(query.completions)
         self._foreign = self._is_foreign(meaning)
         self.scored_at: Stage = "keyword" if self._foreign else self.stage
-        self._sense = self._static = None
-        if self.scored_at != "keyword":
-            self._sense = self._static = Sense(words, meanings["static"], by_word=True)
-        if self.scored_at == "contextual":
-            self._sense = Sense(words, meanings["contextual"])
+        self._meanings = meanings
+        self._sense = Sense(words, meaning) if meaning and not self._foreign else None
         self._table = (weights or fitted())[self.scored_at]
 
         promise = words.promise() - 0.3 * index.in_edition
@@ -77,12 +74,12 @@ class BlendRanking(Ranking):
         chosen = _most_promising(index, eligible, promise, _CANDIDATES)
         # Pages with every word are candidates however far off they are in meaning.
         complete = (self._allowed & words.present[words.major].all(axis=0)).nonzero()[0]
-        self._rank(np.union1d(chosen, _most_promising(index, complete, promise, _COMPLETE)))
+        self._rank(_union(chosen, _most_promising(index, complete, promise, _COMPLETE)))
         if self.abstained and len(complete) > _COMPLETE:
             # Before answering with nothing, make sure that no section holds all the words.
             whole = complete[WordSignals(words, complete).whole]
             if len(whole):
-                self._rank(np.union1d(chosen, _most_promising(index, whole, promise, _COMPLETE)))
+                self._rank(_union(chosen, _most_promising(index, whole, promise, _COMPLETE)))
 
     def _rank(self, candidates: Ints) -> None:
         self.signals = signals = self._signals(candidates)
@@ -96,13 +93,20 @@ class BlendRanking(Ranking):
         self._scores = signals.scores(self._weights)
         self._order = best_first(self.index, candidates, self._scores)
 
-        self.relevance_signals = relevance_signals(signals, self._static)
-        self.relevance = chance(self.relevance_signals, self._table.relevance)
-        exempt = self.literal or self._foreign or bool(self.parsed.phrases)
-        self.abstained = self.relevance < self._settings.min_relevance and not exempt
+        self.abstained = False
+        if not (self.literal or self._foreign or self.parsed.phrases):
+            self.relevance = chance(self.relevance_signals(), self._table.relevance)
+            self.abstained = self.relevance < self._settings.min_relevance
         if not self.abstained:
             listed = self._order[self._worth_listing(signals)[self._order]]
             self.slots, self.scores = candidates[listed].tolist(), self._scores[listed].tolist()
+
+    def relevance_signals(self) -> dict[str, float]:
+        assert self.signals
+        static = self._sense
+        if self.scored_at == "contextual":
+            static = Sense(self.words, self._meanings["static"])
+        return relevance_signals(self.signals, static)
 
     def _signals(self, slots: Ints) -> Signals:
         return Signals.of(slots, self.scored_at, self.words, self._sense)
@@ -208,3 +212,7 @@ def _most_promising(index: Index, slots: Ints, promise: Floats, count: int) -> I
     if len(slots) > count:
         slots = slots[best_first(index, slots, promise[slots])[:count]]
     return slots
+
+
+def _union(some: Ints, others: Ints) -> Ints:
+    return np.array(sorted({*some.tolist(), *others.tolist()}), np.intp)

@@ -37,7 +37,7 @@ class KeywordSide:
         self.confidence = 0.0
         self.order: Ints = np.empty(0, np.intp)
 
-        weights = np.ones(len(Field))
+        weights = np.ones(Field.COUNT)
         weights[Field.TITLE] = settings.title_weight
         weights[Field.TAGS] = settings.tag_weight
         weights[Field.DESCRIPTION] = settings.desc_weight

@@ -1,8 +1,7 @@
 """Evidence from the query's words. A signal is about 0 when absent and about 1 at its fullest."""
 
 import itertools
-import re
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
@@ -21,11 +20,6 @@ _UNSEEN_PAGES = 10
 """Added to the page count, so that idf means something on a site of three pages."""
 _USUAL_RUN = 100
 _WINDOW = 8
-
-
-@lru_cache(maxsize=16384)
-def _is_overview(path: str) -> bool:
-    return bool(re.match(r"_index\.|change-?log|release[-_]notes", path.rpartition("/")[2], re.I))
 
 
 def _saturated(tf: Floats) -> Floats:
@@ -154,6 +148,11 @@ class WordSignals:
         _, fields, share, filled = self._names
         return self._best_name((fields != Field.HEADING) * (share * filled) ** 4)
 
+    def narrow(self) -> Floats:
+        """Down to -1 for a title such as "Month", which is a passing word of a longer query."""
+        _, fields, share, filled = self._names
+        return -self._best_name((fields != Field.HEADING) * filled * (1 - share))
+
     def heading(self) -> Floats:
         _, fields, share, filled = self._names
         return self._best_name((fields == Field.HEADING) * share * filled)
@@ -193,8 +192,7 @@ class WordSignals:
 
     def overview(self) -> Floats:
         """-1 for a page that mentions many subjects and is the place for none."""
-        pages = map(self.words.index.pages.__getitem__, self.slots.tolist())
-        return np.array([-float(_is_overview(page.path)) for page in pages])
+        return self.words.index.is_overview[self.slots] * -1.0
 
     def edition(self) -> Floats:
         """-1 for a translation or an old version."""
@@ -227,7 +225,7 @@ class WordSignals:
     def counts(self, page: int) -> Ints:
         """How often a page has each stem, by field."""
         found, own = self._found, self._found.pages == page
-        counts = np.zeros((len(self.words.stems), len(Field)), np.int64)
+        counts = np.zeros((len(self.words.stems), Field.COUNT), np.int64)
         np.add.at(counts, (found.stems[own], found.fields[own]), 1)
         matches = self.words.matches
         links = (matches.slots == self.slots[page]) & (matches.fields == Field.LINK)

@@ -9,21 +9,29 @@ from ..index.vectors import Cosines
 from .keyword_signals import Words
 from .ranking import Meaning
 
+_BY_PLACE = np.array([2, 2, 1, 1]) / 6
+_PLACES = np.arange(1, len(_BY_PLACE) + 1)
+
 
 class Sense:
     """The query's vector against every page's centroid."""
 
-    def __init__(self, words: Words, meaning: Meaning, *, by_word: bool = False) -> None:
+    def __init__(self, words: Words, meaning: Meaning) -> None:
         self.words, self.meaning = words, meaning
         self.vectors = meaning.space.embedder.embed_query(words.query.text)
-        rows, scale = self.vectors.rows, meaning.scales.page
-        cosines = meaning.space.to_centroids(words.index, rows if by_word else rows[:1])
-        self.closeness = scale.closeness(cosines[0])
-        self.words_alone = 0.0
-        """With `by_word`, how close the average word of the query comes to some page."""
-        if len(cosines) > 1:
-            best = cosines[1:].max(axis=1, initial=-1, where=words.index.live)
-            self.words_alone = float(scale.closeness(best).sum()) / len(best)
+        cosines = meaning.space.to_centroids(words.index, self.vectors.rows[0])
+        self.closeness = meaning.scales.page.closeness(cosines)
+
+    def words_alone(self) -> Floats:
+        """How close each word of the query comes to some page."""
+        rows = self.vectors.rows[1:] if self.vectors.words else self.vectors.rows
+        cosines = self.meaning.space.to_centroids(self.words.index, rows)
+        best = cosines.max(axis=1, initial=-1, where=self.words.index.live)
+        return self.meaning.scales.page.closeness(best)
+
+    def whole_site(self) -> float:
+        """The query's closeness to the average page."""
+        return float(self.closeness @ self.words.index.live) / len(self.words.index)
 
     @cached_property
     def word_shares(self) -> Floats:
@@ -55,11 +63,12 @@ class MeaningSignals:
         return np.maximum(self.sense.closeness[self.slots], 0)
 
     def passage(self) -> Floats:
-        """The mean of the two closest chunks, which one lucky chunk cannot carry."""
+        """A mean of the closest few chunks, which one lucky chunk cannot carry."""
         # An offset beyond any closeness sorts each page's chunks apart from the next page's.
         offsets = owners(self._ends - self._starts) * 128.0
         ranked = np.sort(self.closeness + offsets) - offsets
-        return np.asarray(self._best + ranked[np.maximum(self._ends - 2, self._starts)]) / 2
+        places = self._ends - _PLACES[:, None]
+        return np.asarray(_BY_PLACE @ (ranked.take(places, mode="clip") * (places >= self._starts)))
 
     def opening(self) -> Floats:
         """The closer of the page's summary and its first passage."""
@@ -73,10 +82,3 @@ class MeaningSignals:
         very close to a single word.
         """
         return np.maximum.reduceat(np.sqrt(self._by_word) @ self.sense.word_shares, self._starts)
-
-    def least_met_word(self) -> float:
-        """How close any chunk comes to the important word that is met least well."""
-        shares = self.sense.word_shares
-        if not (len(shares) and len(self._by_word)):
-            return 0.0
-        return float(self._by_word[:, shares >= 0.6 * shares.max()].max(axis=0).min())

@@ -108,7 +108,7 @@ def parse(text: str, index: Index, is_word: Callable[[str], bool] | None) -> Que
         shown.append(piece)
 
     query.text = " ".join(shown)
-    stems = index.analyzer.stems(words)
+    stems = list(map(index.analyzer.stem, words))
     has_subject = any(word not in STOP_WORDS for word in words)
     terms: dict[str, Term] = {}
     for word, stem in zip(words, stems, strict=True):
@@ -126,7 +126,7 @@ def _is_literal(form: str) -> bool:
 
 
 def _occurs(word: str, index: Index) -> bool:
-    return bool(index.spellings(index.analyzer.stems([word])[0]))
+    return bool(index.spellings(index.analyzer.stem(word)))
 
 
 def _unjoined(piece: str, index: Index) -> list[str]:
@@ -151,7 +151,7 @@ def _mend(
     """Note a word's completions or correction in `query`, and return the word to embed."""
     if word in STOP_WORDS or not word.isalnum() or word.isdigit():
         return word
-    spellings = index.spellings(index.analyzer.stems([word])[0])
+    spellings = index.spellings(index.analyzer.stem(word))
     doubtful = word not in spellings and not (is_word and is_word(word))
     if is_last and len(word) >= _MIN_PREFIX and (found := index.completions(word)):
         ranked = sorted((w for w in found if w.isalnum()), key=lambda w: (-found[w], w))[:50]

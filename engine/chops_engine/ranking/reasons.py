@@ -22,8 +22,8 @@ def tell(signals: Signals, at: int, hit: Hit, weights: Mapping[str, float]) -> E
         if kept and any(row)
     ]
 
-    def found(*fields: Field) -> str:
-        present = [name for name, row in held if any(row[field] for field in fields or Field)]
+    def found(*fields: int) -> str:
+        present = [name for name, row in held if any(row[field] for field in fields or FIELD_NAMES)]
         return quoted(present) or "common words"
 
     def in_section(section: int, these: list[int]) -> str:
@@ -44,8 +44,9 @@ def tell(signals: Signals, at: int, hit: Hit, weights: Mapping[str, float]) -> E
         "links": f"{found(Field.LINK)} in links to this page",
         "overview": "being an index or a changelog",
         "spelling": f"lacking {quoted(t.word for t in terms if t.is_identifier)} as typed",
+        "narrow": "a title that names only a part of the query",
         "stub": "very little text",
-        "summary": f"{found(*list(Field)[: Field.HEADING])} in the title, tags, description or URL",
+        "summary": f"{found(*range(Field.HEADING))} in the title, tags, description or URL",
         "prose": f"{found(Field.BODY)} in the text",
         "inbound": f"links from {counted(int(words.index.inbound[signals.slots[at]]), 'page')}",
         "edition": f"belonging to the {page.edition} edition",
@@ -68,7 +69,7 @@ def tell(signals: Signals, at: int, hit: Hit, weights: Mapping[str, float]) -> E
         if abs(points := weights[name] * float(values[at])) > 1e-9
     ]
     by_field = {
-        name: {FIELD_NAMES[field]: row[field] for field in Field if row[field]}
+        name: {FIELD_NAMES[field]: row[field] for field in FIELD_NAMES if row[field]}
         for name, row in held
     }
     details = [

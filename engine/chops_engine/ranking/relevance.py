@@ -15,9 +15,11 @@ _LARGEST_FITTED = 400_000
 def relevance_signals(signals: Signals, static: Sense | None) -> dict[str, float]:
     words, by_meaning = signals.words.words, signals.meaning
     query, index = words.query, words.index
+    known = np.count_nonzero(words.df[words.major])
     found = {
         "bias": 1.0,
-        "known_words": math.log1p(np.count_nonzero(words.df[words.major])),
+        "known_words": math.log1p(known),
+        "no_word": float(not known),
         # The larger the site, the less it means that it has a word.
         "site_size": math.log1p(min(index.word_count, _LARGEST_FITTED)) / 10,
         "together": float(signals.words.together().max(initial=0)),
@@ -25,14 +27,17 @@ def relevance_signals(signals: Signals, static: Sense | None) -> dict[str, float
         "guessed": float(bool(query.corrections) or query.cut_short),
     }
     if static and by_meaning:
+        found["passage"] = float(by_meaning.best().max(initial=0))
         # Static vectors keep the register of a text, which the encoder is trained to ignore.
-        nearest = np.sort(static.closeness[index.live])[-3:]
-        found["nearest_pages"] = float(nearest.sum()) / len(nearest)
-        # A query on topic is closer as a whole than its words are, one by one.
-        found["words_alone"] = static.words_alone
+        found["register"] = static.whole_site()
         if by_meaning.sense is not static:
-            found["whole_site"] = float(by_meaning.sense.closeness @ index.live) / len(index)
-            found["least_met_word"] = by_meaning.least_met_word()
+            found["subject"] = by_meaning.sense.whole_site()
+        # Words too rare for the model's vocabulary are more often jargon than small talk.
+        rare = [not static.meaning.space.embedder.knows(t.word) for t in query.terms if not t.minor]
+        found["jargon"] = sum(rare) / len(rare)
+        # A stray query has one word that fits the site well, and others that do not.
+        alone = static.words_alone().tolist()
+        found["average_word"], found["oddest_word"] = sum(alone) / len(alone), min(alone)
     return {name: round(value, 9) for name, value in found.items()}
 
 

@@ -14,7 +14,7 @@ _BY_WORDS = ("section", "title", "heading", "phrase", "code", "links")
 WORD_SIGNALS: dict[Stage, tuple[str, ...]] = {
     "keyword": (*_BY_WORDS, "summary", "prose", "inbound", "overview"),
     "static": (*_BY_WORDS, "near", "stub"),
-    "contextual": (*_BY_WORDS, "near", "stub", "summary", "defined", "overview"),
+    "contextual": (*_BY_WORDS, "near", "narrow", "summary", "defined", "overview"),
 }
 MEANING_SIGNALS: dict[Stage, tuple[str, ...]] = {
     "keyword": (),
