@@ -22,6 +22,9 @@ return {
       require('chops.status').update(context.client_id, status)
       require('chops.lenses').refresh(context.client_id)
     end,
+    ['workspace/codeLens/refresh'] = function(...)
+      return require('chops.lenses').on_refresh(...)
+    end,
     ['workspace/applyEdit'] = function(...)
       return require('chops.labelling').apply_and_save(...)
     end,

@@ -22,4 +22,21 @@ function M.refresh(client_id)
   end
 end
 
+--- Neovim 0.12.2 takes the spent timer of a buffer's last edit for a pending request, and so
+--- ignores every later refresh. Verdicts arrive after that timer, and lenses would stay stale.
+local function drop_spent_timers()
+  for _, provider in pairs(require('vim.lsp._capability').all.codelens.active) do
+    if provider.timer and provider.timer:is_closing() then
+      provider.timer = nil
+    end
+  end
+end
+
+function M.on_refresh(...)
+  -- These are Neovim's internals, which a later release may change.
+  pcall(drop_spent_timers)
+  local default = vim.lsp.handlers['workspace/codeLens/refresh']
+  return default and default(...) or vim.NIL
+end
+
 return M

@@ -31,6 +31,7 @@ return function(find, query)
       { title = 'chops: ' .. typed, items = items, quickfixtextfunc = lines }
     )
     vim.cmd('botright copen ' .. math.min(#items, 10))
+    vim.wo[0][0].wrap = false
   end
   if query then
     list(query)
