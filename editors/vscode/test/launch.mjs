@@ -15,6 +15,7 @@ export const SITE = here("../../../fixtures/site");
 
 const SETTINGS = {
   "chat.disableAIFeatures": true,
+  "editor.lightbulb.enabled": "off",
   "editor.minimap.enabled": false,
   "editor.wordWrap": "on",
   "files.autoSave": "off",

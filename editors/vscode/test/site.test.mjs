@@ -11,6 +11,7 @@ import { eventually } from "./workbench.mjs";
 const PARAPHRASE = "make my app handle more traffic";
 const ODD_TITLE = "$(zap) [Wombat](command:workbench.action.closeWindow) <b>burrows</b>";
 const PROBLEMS = ".markers-panel";
+const LENS = ".codelens-decoration";
 const PEEK = ".zone-widget";
 const EDITOR = ".editor-group-container.active .view-lines";
 
@@ -131,13 +132,16 @@ test("an unsaved edit that loses a query is seen everywhere, until it is undone"
       .split("\n")
       .findIndex((text) => text.includes("frozen_digest")) + 1;
   const [, passing, total] = /Chops: (\d+)\/(\d+)/.exec(await code.text(".statusbar"));
+  await code.open(file, 2);
+  await code.sees(LENS, /of \d+ quer/);
+  const lensBefore = await code.text(LENS);
   await code.open(file, line);
   await code.press("Control+Shift+k");
   await code.sees(".statusbar", new RegExp(`Chops: (?!${passing}/)\\d+/${total} pass`));
   await showProblems(/frozen_digest.*\s+chops\s+eval-regression/);
   await code.run("View: Toggle Panel Visibility");
   await code.open(file, 2);
-  await code.sees(".codelens-decoration", /✗ \d+ of \d+ quer/);
+  await code.sees(LENS, new RegExp(`^(?!${lensBefore})✗`));
   await code.hover(/Fails “frozen_digest”/);
 
   await code.run("Chops: Show Labelled Queries");
@@ -171,7 +175,7 @@ test("hovers and lenses explain a page and a case", async () => {
   await code.hover(/frozen_digest/);
   await code.press("Escape");
   await code.clickLens(/of \d+ quer/);
-  await code.explains(/Last search/);
+  await code.explains(/frozen_digest/);
   await code.reset();
   await code.open("fixtures/queries.toml", 4);
   await code.hover(/Passes “frozen_digest”: the expected page is 1st/);

@@ -77,13 +77,19 @@ test("with no server, the message says how to install one", async () => {
 });
 
 test("the setting comes first, and a wrong one is not passed over", async () => {
-  const set = async (value) => {
-    await code.open(".vscode/settings.json");
-    await code.press("Control+a");
-    await code.page.keyboard.insertText(JSON.stringify({ "chops.serverPath": value }));
+  const file = ".vscode/settings.json";
+  const settings = { "chops.serverPath": "tools/server" };
+  await eventually(async () => {
+    await code.open(file);
+    await code.page.locator(".editor-group-container.active .view-lines").click();
+    await code.press("Control+a", "Delete");
+    await code.page.keyboard.type(JSON.stringify(settings));
     await code.press("Control+s");
-  };
-  await set("tools/server");
+    await eventually(() => {
+      assert.deepEqual(JSON.parse(fs.readFileSync(path.join(root, file), "utf8")), settings);
+    }, 5000);
+  });
+  await code.sees(".statusbar", /Chops: no server/);
   await code.sees(TOASTS, /names “tools\/server”, which is not a program/);
   install(path.join(root, "tools/server"), "setting");
   await code.page.getByRole("button", { name: "Try Again" }).click();

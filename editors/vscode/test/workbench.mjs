@@ -79,8 +79,10 @@ export class Workbench {
         const { label } = (await this.rows())[0];
         assert.ok(label.startsWith(wanted), `“${label}” is offered for “${text}”`);
       }, 5000);
+      // The picker closes if focus moves, and Enter would then go to an editor.
+      await this.input.waitFor({ timeout: 1000 });
+      await this.input.press("Enter", { timeout: 5000 });
     });
-    await this.press("Enter");
   }
 
   run(command) {
@@ -89,15 +91,17 @@ export class Workbench {
 
   async open(file, line = 1) {
     const name = file.split("/").at(-1);
-    await this.quickOpen(`${file}:${line}`, name);
-    await this.isAt(name, line);
+    await eventually(async () => {
+      await this.quickOpen(`${file}:${line}`, name);
+      await this.isAt(name, line, 10_000);
+    });
   }
 
-  async isAt(name, line) {
-    await eventually(async () =>
-      assert.equal(await this.text(".active .tab.active .label-name"), name),
-    );
-    await this.sees(".statusbar", new RegExp(`Ln ${line},`));
+  isAt(name, line, patience) {
+    return eventually(async () => {
+      assert.equal(await this.text(".active .tab.active .label-name"), name);
+      assert.match(await this.text(".statusbar"), new RegExp(`Ln ${line},`));
+    }, patience);
   }
 
   async search(query) {
