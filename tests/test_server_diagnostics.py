@@ -198,3 +198,10 @@ async def test_ranges_count_in_the_agreed_encoding(root, encoding, width):
             types.HoverParams(**editor.at("a.md", 1, 10))
         )
         assert hover.range == line
+
+
+async def test_diagnostics_are_sent_again_when_a_file_is_opened(root):
+    async with editing(write(root, {**KEYWORD, "a.md": page("A", tags=None)})) as editor:
+        editor.client.diagnostics.clear()
+        await editor.open("a.md")
+        assert editor.codes() == {"a.md": ["missing-tags"]}

@@ -43,10 +43,7 @@ def serve(**_: object) -> None:
     from ..server import transport
     from ..server.app import create_server
 
-    server = create_server()
-    gc.freeze()
-    gc.enable()
-    code = transport.serve(server.protocol)
+    code = transport.serve(create_server().protocol)
     from chops_engine.models.store import clean_up
 
     clean_up()
@@ -197,7 +194,7 @@ def run() -> None:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     # Windows would otherwise run a git.exe that lies in the workspace.
     os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
-    # Start-up makes many objects and next to no cycles.
+    # Start-up makes many objects and next to no cycles. The server collects once it has loaded.
     gc.disable()
     gc.set_threshold(50_000, 20, 100)
     cli(prog_name="chops-lsp")

@@ -11,7 +11,7 @@ import click
 from chops_engine.errors import ChopsError
 from chops_engine.settings import KNOBS, RANKINGS, STAGES, Settings
 
-from .terminal import warn
+from .terminal import Progress, warn
 
 if TYPE_CHECKING:
     from chops_engine.workspace import Workspace
@@ -29,11 +29,11 @@ class Request(NamedTuple):
 
         return find_root(self.start)
 
-    def open(self) -> "Workspace":
+    def open(self, preload: Progress | None = None) -> "Workspace":
         """The workspace, read but not embedded."""
         from chops_engine.workspace import Workspace
 
-        workspace = Workspace.open(self.root(), self.flags)
+        workspace = Workspace.open(self.root(), self.flags, preload)
         ranking = workspace.settings.ranking
         for key in self.flags.keys() & KNOBS.keys():
             if KNOBS[key].ranker not in (None, ranking):

@@ -14,9 +14,10 @@ from .terminal import Cell, Progress, Styled, bold, dim, print_json, say, table,
 
 
 def _best_available(request: Request) -> Workspace:
-    workspace = request.open()
+    report = Progress()
+    workspace = request.open(preload=report)
     try:
-        with Progress() as report:
+        with report:
             workspace.complete(report)
     except ModelUnavailable as error:
         if request.flags.keys() & {"model", "encoder", "stage", "dims"}:
@@ -99,7 +100,7 @@ def show_explanation(explanation: Explanation) -> None:
             say("  ", dim(detail))
         if evidence.passage:
             passage = evidence.passage
-            say("  ", dim(f"closest passage, line {passage.line}: {excerpt(passage.passage, 200)}"))
+            say("  ", dim(f"closest passage, line {passage.line}: {excerpt(passage.quote, 200)}"))
     if explanation.lacks or explanation.missing_words:
         say()
         say(bold(explanation.top[0].page.path), " wins with:")

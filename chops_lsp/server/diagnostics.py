@@ -84,6 +84,12 @@ class Publisher:
                 if not new:
                     del self._shown[path]
 
+    def resend(self, path: str) -> None:
+        """Neovim drops a buffer's diagnostics when the buffer is deleted."""
+        with self._lock:
+            if path in self._shown and not self._closed:
+                self._send(types.PublishDiagnosticsParams(self._uri(path), self._shown[path][1]))
+
     def close(self) -> None:
         """Withdraw all that was published."""
         with self._lock:

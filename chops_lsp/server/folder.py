@@ -1,5 +1,6 @@
 """One workspace root as the client sees it."""
 
+import gc
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -60,6 +61,9 @@ class Folder:
     def loaded(self) -> None:
         self.awaited = False
         self._server.protocol.release()
+        if not gc.isenabled():
+            gc.freeze()  # Pages hold no cycles, and walking them all would stall a request.
+            gc.enable()
 
     def changed(self, view: View, settled: bool) -> None:
         self.publisher.publish(all_findings(view), self.session.disk(), settled)

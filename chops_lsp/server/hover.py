@@ -12,7 +12,7 @@ from chops_engine.evaluation.verdicts import judge
 from chops_engine.live.session import View
 from chops_engine.ranking.explanation import Explanation, explain
 from chops_engine.ranking.ranking import Reason
-from chops_engine.ranking.wording import counted, listed, ordinal, quoted
+from chops_engine.ranking.wording import listed, ordinal, quoted
 
 from ..payloads import Json
 from ..text import markdown
@@ -43,7 +43,7 @@ def render(explanation: Explanation, heading: str, *, brief: bool = False) -> st
         reasons = sorted(evidence.reasons, key=lambda reason: -abs(reason.points))
         if len(reasons) > _REASONS + 1:
             rest = reasons[_REASONS:]
-            others = Reason("", sum(r.points for r in rest), counted(len(rest), "smaller signal"))
+            others = Reason("", sum(r.points for r in rest), f"from {len(rest)} smaller signals")
             reasons[_REASONS:] = [others]
         reasons = [reason for reason in reasons if round(reason.points, digits) or digits > 1]
         subject = "It" if brief else f"**{markdown(evidence.hit.page.title)}**"
@@ -99,16 +99,17 @@ def _page_markdown(ls: Server, document: Document) -> str:
         for case in load_suite(view.settings, folder.session.disk().read).cases
         if any((page := names.find(name)) and page.path == path for name in case.expect)
     ]
-    parts = []
+    outcomes = [judge(case, view.searcher, names) for case in cases]
+    outcomes.sort(key=lambda outcome: (outcome.passed, not outcome.case.gate))
+    shown = outcomes[: _CASES - bool(ls.last_search)]
+    parts = [case_markdown(view, outcome.case, names, brief=True) for outcome in shown]
     if ls.last_search:
         explanation = explain(view.searcher.search(ls.last_search), [path])
         heading = (
             f"Last search, “{markdown(ls.last_search)}”: this page is **{_place(explanation)}**"
         )
-        parts.append(render(explanation, heading + _provisional(view), brief=True))
-    outcomes = sorted((judge(case, view.searcher, names) for case in cases), key=lambda o: o.passed)
-    shown = outcomes[: _CASES - len(parts)]
-    parts += [case_markdown(view, outcome.case, names, brief=True) for outcome in shown]
+        broken = bool(shown) and shown[0].case.gate and not shown[0].passed
+        parts.insert(int(broken), render(explanation, heading + _provisional(view), brief=True))
     if others := outcomes[len(shown) :]:
         rows = [f"- “{markdown(o.case.q)}”: {markdown(o.standing)}" for o in others[:8]]
         parts.append("\n".join(["Also expected by:\n", *rows, *["- …"] * (len(others) > 8)]))

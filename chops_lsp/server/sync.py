@@ -6,7 +6,7 @@ from chops_engine.errors import Unreadable
 from chops_engine.files import Disk
 from chops_engine.live.inbox import SETTLING, TYPING, Mail
 
-from .documents import Positions
+from .documents import Positions, lines_of
 from .state import Server
 
 
@@ -45,6 +45,10 @@ def _set_text(ls: Server, uri: str, text: str | None, delay: float = 0) -> None:
 
 def did_open(ls: Server, params: types.DidOpenTextDocumentParams) -> None:
     _set_text(ls, params.text_document.uri, params.text_document.text)
+    for folder, path in ls.owners(params.text_document.uri):
+        # What was published is about the saved file, so it holds only for that same text.
+        if lines_of(Disk(folder.session.root), path) == lines_of(folder.session.disk(), path):
+            folder.publisher.resend(path)
     if not ls.workspace.folders:
         ls.arrange_folders(awaited=True)
 

@@ -59,14 +59,16 @@ def code_lens(ls: Server, params: types.CodeLensParams) -> list[types.CodeLens]:
     own = [c for c in cases if any((page := names.find(n)) and page.path == path for n in c.expect)]
     if not own:
         return [_lens(1, "No labelled queries · add one", ADD_QUERY, uri=uri)]
-    total = counted(len(own), "query", "queries")
     if any(case[:2] not in judged for case in own):
-        return [_lens(1, f"{total} · {_waiting(view)}", EXPLAIN, uri=uri)]
-    passing = sum(judged[case[:2]].passed for case in own)
-    title = (
-        f"{'✓' if passing == len(own) else '✗'} {passing} of {total} pass{'es' * (len(own) == 1)}"
-    )
-    return [_lens(1, title, EXPLAIN, uri=uri)]
+        title = f"{counted(len(own), 'query', 'queries')} · {_waiting(view)}"
+        return [_lens(1, title, EXPLAIN, uri=uri)]
+    parts = []
+    if gate := [judged[case[:2]].passed for case in own if case.gate]:
+        total = counted(len(gate), "query passes", "queries pass")
+        parts.append(f"{'✓' if all(gate) else '✗'} {sum(gate)} of {total}")
+    if len(own) > len(gate):
+        parts.append(counted(len(own) - len(gate), "known failure"))
+    return [_lens(1, " · ".join(parts), EXPLAIN, uri=uri)]
 
 
 def cases(ls: Server, params: Any) -> Json:

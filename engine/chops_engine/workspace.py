@@ -6,7 +6,7 @@ so other threads may use those at any time.
 
 import os
 from collections import defaultdict
-from collections.abc import Collection, Generator, Iterator, Mapping
+from collections.abc import Callable, Collection, Generator, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -50,6 +50,7 @@ class Workspace:
         self.listing = Listing()
         self.site = Site(layout, (), disk.read)
         self.meanings: dict[Stage, Meaning] = {}
+        self._loading: Mapping[Stage, Callable[[], Model]] = {}
         self._jobs: dict[Stage, dict[Segment, Generator[int, None, Segment]]] = defaultdict(dict)
         """Embedding that is under way, which an update does not restart."""
         classic = settings.ranking == "classic"
@@ -66,11 +67,18 @@ class Workspace:
             self.catalog, self.index = Catalog(), Index.build(analyzer, ())
 
     @classmethod
-    def open(cls, root: Path, flags: Mapping[str, Any] | None = None) -> "Workspace":
-        """Read a workspace from disk, refusing a broken configuration."""
+    def open(
+        cls, root: Path, flags: Mapping[str, Any] | None = None, preload: Report | None = None
+    ) -> "Workspace":
+        """Read a workspace from disk, refusing a broken configuration.
+
+        With `preload`, the models for `complete` load meanwhile, and report to it.
+        """
         disk = Disk(root)
         settings = strict_settings(disk, flags or {})
+        loading = Provider(settings, preload, usable_cores()).load_ahead() if preload else {}
         workspace = cls(disk, settings, detect(disk, settings.content))
+        workspace._loading = loading
         workspace.scan()
         return workspace
 
@@ -161,7 +169,8 @@ class Workspace:
         try:
             for stage in self.settings.stages[1:]:
                 if stage not in self.meanings:
-                    self.add_model(stage, provider.load(stage))
+                    ahead = self._loading.get(stage)
+                    self.add_model(stage, ahead() if ahead else provider.load(stage))
                 for done in self.embed(stage):
                     report(f"Embedding pages ({stage})", done)
         finally:

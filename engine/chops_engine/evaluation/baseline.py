@@ -6,6 +6,7 @@ from ..catalog import Catalog
 from ..errors import ChopsError
 from ..files import under
 from ..git import Revision
+from ..index.segment import Segment
 from ..ranking.searcher import Searcher
 from ..sites.context import Site, shapes_others
 from ..workspace import Workspace
@@ -19,6 +20,7 @@ class Baseline:
         self.commit = commit
         self._names = PageNames(catalog.pages)
         self._searcher: Searcher | None = None
+        self._base: Segment | None = None
         self._outcomes: dict[tuple[str, tuple[str, ...]], Outcome] = {}
 
     @classmethod
@@ -55,7 +57,8 @@ class Baseline:
     def searcher(self, workspace: Workspace) -> Generator[object, None, Searcher]:
         """Today's index with the differences undone, so unchanged pages share their vectors."""
         base = workspace.index.parts[0].segment
-        if self._searcher is None or self._searcher.index.parts[0].segment is not base:
+        # After a merge, start again from the new base rather than keep the old one in memory.
+        if self._searcher is None or self._base is not base:
             then, now = self.catalog.pages, workspace.catalog.pages
             changed = [
                 p for p in then.values() if p.path not in now or now[p.path].version != p.version
@@ -64,7 +67,7 @@ class Baseline:
             for meaning in workspace.meanings.values():
                 for segment in meaning.space.missing(index):
                     index = index.with_segment(segment, (yield from meaning.space.embed(segment)))
-            self._searcher = workspace.searcher(index)
+            self._searcher, self._base = workspace.searcher(index), base
         return self._searcher
 
     def outcome(self, case: Case, workspace: Workspace) -> Generator[object, None, Outcome]:

@@ -19,6 +19,12 @@ class Chunk(NamedTuple):
     line: int
     passage: str
     prefix: str = ""
+    prose: str = ""
+    """The passage without its code, for quoting."""
+
+    @property
+    def quote(self) -> str:
+        return self.prose or self.passage
 
     @property
     def text(self) -> str:
@@ -74,18 +80,20 @@ class Chunker(NamedTuple):
 
     def _pack(self, blocks: Iterable[tuple[int, Block]]) -> Iterator[Chunk]:
         texts: list[str] = []
+        prose: list[str] = []
         length = section = line = 0
         for number, block in blocks:
             for text in self._cut(block.text):
                 if texts and length + len(text) > self.size:
-                    yield Chunk(section, line, " ".join(texts))
-                    texts = []
+                    yield Chunk(section, line, " ".join(texts), "", " ".join(prose))
+                    texts, prose = [], []
                 if not texts:
                     length, section, line = 0, number, block.line
                 texts.append(text)
+                prose += [text] * (block.kind != CODE)
                 length += len(text) + 1
         if texts:
-            yield Chunk(section, line, " ".join(texts))
+            yield Chunk(section, line, " ".join(texts), "", " ".join(prose))
 
     def _cut(self, text: str) -> Iterator[str]:
         """Pieces that fit a chunk, ending with a sentence where possible."""

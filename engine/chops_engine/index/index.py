@@ -180,7 +180,8 @@ class Index:
         factors = 1 - B + B * lengths / np.maximum(1, means)
         self._unit_slots, self._unit_fields = slots, fields
         self._unit_norms = (1 / factors).ravel()[cells]
-        pairs = np.unique(slots[links] << 32 | sources[links])
+        pairs = np.sort(slots[links] << 32 | sources[links])
+        pairs = pairs[np.diff(pairs, prepend=-1) != 0]
         self.inbound = np.bincount(pairs >> 32, minlength=self.size + 1)[:-1]
         """How many pages link to each page."""
 

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 from pathlib import Path
 from typing import NamedTuple
 
@@ -70,6 +71,23 @@ class Provider:
             except Exception as error:  # The native libraries raise bare exceptions.
                 cause = str(error).partition("\n")[0]
                 raise ModelUnavailable(f"cannot load the {role} {name}: {cause}") from None
+
+    def load_ahead(self) -> dict[Stage, Callable[[], Model]]:
+        """Start loading on another thread. Each function waits for one stage's model."""
+        futures: dict[Stage, Future[Model]] = {
+            stage: Future() for stage in self._settings.stages[1:]
+        }
+
+        def load_all() -> None:
+            for stage, future in futures.items():
+                try:
+                    future.set_result(self.load(stage))
+                except Exception as error:
+                    future.set_exception(error)
+                    return
+
+        threading.Thread(target=load_all, name="models", daemon=True).start()
+        return {stage: future.result for stage, future in futures.items()}
 
     def _open(self, role: str, folder: Path, pin: Pin) -> Embedder:
         from .encoder import Encoder

@@ -187,8 +187,9 @@ class BlendRanking(Ranking):
             notes.append("ranked by words alone, since the model reads only English")
         if self.abstained:
             notes.append(
-                f"taken to be off topic: relevance {self.relevance:.2f} is under "
-                f"min_relevance {self._settings.min_relevance:g}"
+                f"taken to be off topic: the chance that it is about this site is "
+                f"{math.floor(self.relevance * 100)}%, and min_relevance asks for "
+                f"{self._settings.min_relevance:.0%}"
             )
         return notes
 

@@ -198,7 +198,7 @@ class ClassicRanking(Ranking):
             passage = chunks[semantic.cosines.best_chunk(row)[0]]
             text = (
                 f"{place(1)} by meaning (cosine {semantic.best[row]:.3f}, penalty "
-                f"{semantic.penalties[row]:.3f}): “{excerpt(passage.passage)}”"
+                f"{semantic.penalties[row]:.3f}): “{excerpt(passage.quote)}”"
             )
             reasons.append(Reason("semantic", float(self._shares[1, slot]), text))
         hit = Hit(self.index.pages[slot], float(self._fused[slot]), self._sections([slot])[0])

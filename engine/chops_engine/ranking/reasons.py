@@ -57,12 +57,12 @@ def tell(signals: Signals, at: int, hit: Hit, weights: Mapping[str, float]) -> E
         passage = meaning.sense.meaning.space.chunker(page)[chunk]
         cosine = meaning.cosines.values[meaning.cosines.starts[at] + chunk]
         degree = "close" if meaning.best()[at] >= 0.4 else "only faintly close"
-        quote = excerpt(passage.passage, 60)
+        quote = excerpt(passage.quote, 60)
         near = f"{degree} in meaning to this passage: “{quote}” (cosine {cosine:.2f})"
         texts |= dict.fromkeys(("passage", "best"), near)
-        texts["centroid"] = "the meaning of the page as a whole"
-        texts["opening"] = "the meaning of its title, description and opening"
-        texts["each_word"] = "the meaning of each word, within one passage"
+        texts["centroid"] = "a like subject, taking the page as a whole"
+        texts["opening"] = "a title, description or opening with a like meaning"
+        texts["each_word"] = "a passage that touches on every word of the query"
     reasons = [
         Reason(name, points, texts[name])
         for name, values in signals.values.items()
