@@ -144,11 +144,17 @@ class PageNames:
 
     def __init__(self, pages: Mapping[str, Page]) -> None:
         self.pages = pages
-        self._by_url: dict[str, Page] = {}
         self._by_loose_name: dict[str, Page] = {}
-        # Where two pages share a URL, a searchable one with the first path has it.
-        for page in sorted(pages.values(), key=lambda p: (bool(p.hidden), p.path), reverse=True):
-            self._by_url[page.url] = page
+
+    @functools.cached_property
+    def _by_url(self) -> dict[str, Page]:
+        by_url: dict[str, Page] = {}
+        for page in self.pages.values():
+            other = by_url.setdefault(page.url, page)
+            # Where two pages share a URL, a searchable one with the first path has it.
+            if other is not page and (bool(page.hidden), page.path) < (bool(other.hidden), other.path):
+                by_url[page.url] = page
+        return by_url
 
     def find(self, name: str) -> Page | None:
         if page := self.pages.get(name) or self._by_url.get(name):

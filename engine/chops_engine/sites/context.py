@@ -54,6 +54,7 @@ class Site:
         self._titles = {_key(path): as_text(title) for path, title in layout.options.titles}
         self._languages = {code.lower(): code for code in layout.options.languages}
         self._inherited: dict[str, list[dict[str, Any]]] = {}
+        self._cascades: dict[str, list[tuple[dict[str, Any], dict[str, Any]]]] = {}
         self._closed: dict[str, str] = {}
         """Folders whose other files are not pages, each with the file that says so."""
         self._scan()
@@ -160,23 +161,31 @@ class Site:
         return ""
 
     def _defaults(self, path: str, inner: str) -> dict[str, Any]:
-        tables = list(self.layout.options.defaults)
         values: dict[str, Any] = {}
         if self.layout.generator is JEKYLL:
+            tables = self.layout.options.defaults
             for table in sorted(tables, key=lambda t: len(as_text(lookup(t, "scope.path")))):
                 if in_scope(as_table(table.get("scope")), inner):
                     values |= as_table(table.get("values"))
             return values
-        for parent in reversed(list(parents(path))) if self._inherited else ():
-            tables += reversed(self._inherited.get(parent, ()))
-        for table in tables:
-            # Most cascades set only keys that search has no use for, so those are looked at first.
-            pairs = (as_table(table.get("params")) | table).items()
-            if given := {k.lower(): value for k, value in pairs if k.lower() in _INHERITABLE}:
-                target = as_table(table.get("target") or table.get("_target"))
-                if not target or is_target(target, self._stem(path, inner)):
-                    values |= given
+        for target, given in self._cascade(path):
+            if not target or is_target(target, self._stem(path, inner)):
+                values |= given
         return values
+
+    def _cascade(self, path: str) -> list[tuple[dict[str, Any], dict[str, Any]]]:
+        """What a file's folders hand down that search has a use for, each with its target."""
+        folder = path.rpartition("/")[0]
+        if folder not in self._cascades:
+            tables = list(self.layout.options.defaults)
+            for parent in reversed(list(parents(path))):
+                tables += reversed(self._inherited.get(parent, ()))
+            found = self._cascades[folder] = []
+            for table in tables:
+                pairs = (as_table(table.get("params")) | table).items()
+                if given := {k.lower(): value for k, value in pairs if k.lower() in _INHERITABLE}:
+                    found.append((as_table(table.get("target") or table.get("_target")), given))
+        return self._cascades[folder]
 
     def _stem(self, path: str, inner: str) -> str:
         stem = inner.rpartition(".")[0]

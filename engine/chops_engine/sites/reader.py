@@ -7,7 +7,6 @@ import time
 from ..errors import Unreadable
 from ..files import composed, digest_of
 from ..pages import front_matter
-from ..pages.markdown import parse_body
 from ..pages.page import CODE, Page, Problem, Section
 from ..structured import as_list, as_text, lookup
 from .context import Context, Site
@@ -54,6 +53,11 @@ def read_page(site: Site, path: str, text: str, context: Context) -> Page:
     title = as_text(values.get("title"))
     if hidden:
         return page._replace(url=url, title=title or stem, hidden=hidden)
+
+    if generator is HUGO and "expirydate" in values:
+        page = page._replace(context="expires")  # No context has this id, so it is always re-read.
+
+    from ..pages.markdown import parse_body  # A start from the cache never needs it.
 
     body_line = text.count("\n", 0, front.body) + 1
     mdx = generator.mdx or path.lower().endswith(".mdx")
