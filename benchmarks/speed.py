@@ -31,6 +31,17 @@ def latencies(client: Client, queries: Sequence[str]) -> list[float]:
     return [timed(lambda: client.search(query)) for query in queries]  # noqa: B023
 
 
+def take_turns(
+    one: Client, other: Client, queries: Sequence[str]
+) -> tuple[list[float], list[float]]:
+    """Time the same queries on two servers in short turns, so that both meet the same noise."""
+    times: tuple[list[float], list[float]] = [], []
+    for start in range(0, len(queries), 25):
+        for client, taken in zip((one, other), times, strict=True):
+            taken += latencies(client, queries[start : start + 25])
+    return times
+
+
 def p95(values: Sequence[float]) -> float:
     return statistics.quantiles(values, n=20)[-1]
 
@@ -92,28 +103,24 @@ def measure(root: Path, scratch: Path, rounds: int) -> tuple[Figures, Figures]:
         warm.append(elapsed)
         client.close()
 
-    (root / "chops-lsp.toml").write_text('stage = "static"\n')
-    static = Client(SERVE, root, {})
-    static.wait_until_ready()
-    at_static = latencies(static, queries[100:400])
-    static.close()
-    (root / "chops-lsp.toml").unlink()
-
     marksman, _ = first_answer(["marksman", "server"], root, word)
+    their_memory = megabytes(marksman)
+    (root / "chops-lsp.toml").write_text('stage = "static"\n')
     client = Client(SERVE, root, {})
     client.wait_until_ready()
-    ours["memory"], their_memory = megabytes(client), megabytes(marksman)
-    # Taking turns puts both servers under the same noise.
-    by_us: list[float] = []
-    by_them: list[float] = []
-    for start in range(100, 400, 25):
-        by_us += latencies(client, queries[start : start + 25])
-        by_them += latencies(marksman, queries[start : start + 25])
+    at_static, beside_static = take_turns(client, marksman, queries[100:400])
+    client.close()
+    (root / "chops-lsp.toml").unlink()
+
+    client = Client(SERVE, root, {})
+    client.wait_until_ready()
+    ours["memory"] = megabytes(client)
+    by_us, by_them = take_turns(client, marksman, queries[400:700])
     marksman.close()
     searchable, diagnosed = zip(*saves(client, root, 8), strict=True)
 
     during_eval: list[float] = []
-    file, pending = root / probe.path, iter(queries[400:])
+    file, pending = root / probe.path, iter(queries[700:])
     text = file.read_text("utf-8")
     for number in range(10):
         client.save(file, f"{text}\nEdit {number}.\n")
@@ -146,7 +153,8 @@ def measure(root: Path, scratch: Path, rounds: int) -> tuple[Figures, Figures]:
         "first answer": median(theirs),
         "save": median(theirs),
         "memory": their_memory,
-        "median query,": median(by_them),
+        "median query, contextual": median(by_them),
+        "median query, static": median(beside_static),
         "p95": p95(by_them),
         "median query while": median(at_static),
         "median query during": median(by_us),

@@ -3,16 +3,18 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
 Bools = NDArray[np.bool_]
 
 
-def starts_of(lengths: ArrayLike) -> Ints:
+def starts_of(lengths: Ints | list[int]) -> Ints:
     """Where each row starts, followed by where the last one ends."""
-    return np.concatenate(([0], np.cumsum(lengths, dtype=np.int64)))
+    starts = np.zeros(len(lengths) + 1, np.int64)
+    np.add.accumulate(lengths, out=starts[1:], dtype=np.int64)
+    return starts
 
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:

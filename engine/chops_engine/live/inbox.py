@@ -63,10 +63,15 @@ class Inbox:
             self.lock.notify()
 
     def take(self, patience: float | None) -> Mail | None:
-        """Wait out any burst and return its mail. With none, give up after `patience` seconds."""
+        """Wait out any burst and return its mail. With none, give up after `patience` seconds.
+
+        With no patience at all, only mail that is already due is taken.
+        """
         with self.lock:
             self.lock.wait_for(lambda: self._mail or self.closed, patience)
             while self._mail and not self.closed and (left := self._due - time.monotonic()) > 0:
+                if patience == 0:
+                    return None
                 self.lock.wait(left)
             mail, self._mail = self._mail, None
             return mail

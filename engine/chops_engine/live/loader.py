@@ -46,7 +46,10 @@ class Loader:
 
     def _load(self, settings: Settings, stages: list[Stage], token: object) -> None:
         # One core stays free for the editor and for queries.
-        provider = Provider(settings, self._report, min(_MOST_THREADS, max(1, usable_cores() - 1)))
+        cores = usable_cores()
+        provider = Provider(
+            settings, self._report, min(_MOST_THREADS, max(1, cores - 1)), quick=cores > 1
+        )
         for stage in stages:
             self._foreground.give_way()
             try:

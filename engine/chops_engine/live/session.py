@@ -254,6 +254,8 @@ class Session:
         workspace.index = workspace.index.merged(base=False)
         yield None
         self._save()
+        yield None
+        self.view.searcher.search("warmingg up")  # Builds what the first typo would wait for.
 
     def _save(self) -> None:
         if not self._only_open:

@@ -49,10 +49,12 @@ def _choose(role: str, name: str, available: Sequence[str]) -> list[str]:
 class Provider:
     """Only the default model is downloaded unasked. A flag or `model fetch` asks for another."""
 
-    def __init__(self, settings: Settings, report: Report, threads: int = 1) -> None:
+    def __init__(
+        self, settings: Settings, report: Report, threads: int = 1, *, quick: bool = False
+    ) -> None:
         self._settings = settings
         self._report = report
-        self._threads = threads
+        self._threads, self._quick = threads, quick
 
     def load(self, stage: Stage) -> Model:
         role = ROLES[stage]
@@ -94,7 +96,7 @@ class Provider:
         from .static import StaticModel
 
         if role == "encoder":
-            return Encoder(folder, pin, self._threads)
+            return Encoder(folder, pin, self._threads, quick=self._quick)
         if pin.files == DEFAULT.files:
             folder, pin = store.stored(_DISTILLED) or self._distil(folder)
         return StaticModel(folder, pin, self._settings.dims)
