@@ -1,6 +1,7 @@
 import re
 import tomllib
 
+import pyromark
 import pytest
 from lsprotocol import types
 
@@ -38,8 +39,6 @@ async def test_page_text_is_inert_in_hovers(root):
     title = "[x](command:evil) <img src=y> `z` https://example.org *bold* limescale"
     write(root, {**KEYWORD, "a.md": page(title), QUERIES: cases(("limescale", "a.md"))})
     async with editing(root) as editor:
-        import pyromark
-
         rendered = pyromark.html(await editor.hover(QUERIES, 1))
         assert not re.search("<a |<img|<em>bold", rendered)
         assert "[x](command:evil) &lt;img src=y&gt; `z` https://example.org *bold*" in rendered

@@ -7,8 +7,9 @@ from chops_engine.files import Disk
 from chops_engine.live import watcher
 from chops_engine.live.inbox import Foreground
 from chops_engine.live.session import Session
+from chops_lsp.server.documents import path_of
 from conftest import KEYWORD, cases, commit, git, page, write
-from editor import SERVE, editing
+from editor import SERVE, Editor, editing
 
 SITE = {
     "a.md": page("Kettles", "limescale", tags=None),
@@ -185,3 +186,28 @@ async def test_the_index_is_true_when_watching_fails(root, monkeypatch, fault):
     write(root, {"b.md": page("Pots")})
     await until(lambda: "b.md" in session.view.searcher.index.slots, 30)
     session.inbox.close()
+
+
+async def test_keystrokes_never_rebuild_the_index(root):
+    write(root, {**KEYWORD, **{f"{n}.md": page(f"P{n}", "word") for n in range(200)}})
+    session, until = Session(root, Silent(), Foreground()), Editor(root).until
+    session.start()
+    await until(lambda: session.ready)
+    base = session.view.searcher.index.parts[0].segment
+    for count in range(1, 101):
+        session.inbox.set_buffer("7.md", page("P7", "z" * count))
+    await until(lambda: session.ready)
+    assert session.view.searcher.search("z" * 100).paths() == ["7.md"]
+    assert session.view.searcher.index.parts[0].segment is base
+    session.inbox.close()
+
+
+def test_the_spellings_of_a_windows_uri_are_one_file():
+    assert path_of("file:///c%3A/My%20Docs/a.md") == path_of("file:///C:/My%20Docs/a.md")
+
+
+async def test_a_file_opened_by_another_spelling_is_one_page(root):
+    async with editing(write(root, {**KEYWORD, "a b+c.md": page("A", "old")})) as editor:
+        editor.uri = lambda path: f"{root.as_uri()}/%61%20b+c.md"
+        await editor.open("a b+c.md", page("A", "fresh"))
+        assert await editor.search("fresh") == await editor.search("") == ["a b+c.md"]

@@ -2,6 +2,8 @@
 
 import random
 import shutil
+import subprocess
+import sys
 
 import pytest
 
@@ -163,3 +165,17 @@ def test_old_snapshots_are_pruned(tmp_path, monkeypatch):
     for name in "abc":
         open_workspace(write(tmp_path / name, {"a.md": page(name)}), stage="keyword")
     assert len(list(tmp_path.glob("cache/indexes/*"))) == 1
+
+
+FULL_DISK = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (999, 999))"
+KILLED_MID_WRITE = "import os, numpy; numpy.save = lambda *_, **__: os._exit(9)"
+
+
+@pytest.mark.parametrize(("fault", "code"), [(FULL_DISK, 0), (KILLED_MID_WRITE, 9)])
+def test_a_failed_write_leaves_a_usable_cache(sample, cache, tmp_path, monkeypatch, fault, code):
+    shutil.copytree(cache / "models", tmp_path / "cache/models")
+    monkeypatch.setenv("CHOPS_LSP_CACHE", str(tmp_path / "cache"))
+    program = f"{fault}; from chops_lsp.cli.main import run; run()"
+    line = [sys.executable, "-B", "-c", program, "eval", "--root", sample]
+    assert subprocess.run(line, capture_output=True).returncode == code
+    assert open_workspace(sample).searcher().search("undo a bad deploy").paths(1)

@@ -147,6 +147,7 @@ class Session:
 
         if self._loader.want(workspace.settings, retry=LOCK in mail.paths):
             workspace.meanings.clear()
+            self._baseline = None
         self._loader.receive(mail, workspace.settings)
         for stage in self._loader.models.keys() - workspace.meanings.keys():
             workspace.add_model(stage, self._loader.models[stage])
@@ -189,7 +190,7 @@ class Session:
         layout = detect(self._disk, settings.content)
         if old and (old.settings, old.layout) == (settings, layout):
             return False
-        if old and layout.problems and old.settings == settings and not old.layout.problems:
+        if old and layout.problems and old.settings == settings:
             old.layout = old.layout._replace(problems=layout.problems)
             return False
         self._workspace = Workspace(self._disk, settings, layout)
