@@ -101,14 +101,14 @@ def requests(root: Path, workspace: Workspace) -> dict[str, float]:
             times.append(timed(lambda: client.request(f"textDocument/{method}", params)))  # noqa: B023
         return statistics.median(times)
 
+    def search(query: str) -> float:
+        return timed(lambda: client.request("chops/search", {"query": query}))
+
     on_cases = [(suite, case.entries[0].line) for case in cases[:20]]
     on_pages = [(root / page.path, page.title_line) for page in pages]
     queries = distinct_queries(root, 20)
     figures = {
-        "`chops/search`": statistics.median(
-            timed(lambda: client.request("chops/search", {"query": query}))
-            for query in queries  # noqa: B023
-        ),
+        "`chops/search`": statistics.median(map(search, queries)),
         "hover on a case": median("hover", on_cases),
         "hover on a title": median("hover", on_pages),
         "lenses of the queries file": median("codeLens", on_cases),

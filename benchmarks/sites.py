@@ -27,7 +27,9 @@ def copy_corpus(corpus: Path, target: Path, times: int) -> Path:
     workspace = Workspace.open(target, {"stage": "keyword"})
     top = workspace.layout.tops[0]
     texts = {path: (target / path).read_text("utf-8") for path in workspace.catalog.pages}
-    vocabulary = sorted({word for text in texts.values() for word in _PROSE_WORD.findall(text)})
+    vocabulary: list[str] = sorted(
+        {word for text in texts.values() for word in _PROSE_WORD.findall(text)}
+    )
     rng = random.Random(0)
 
     def vary(match: re.Match[str]) -> str:

@@ -152,8 +152,8 @@ class PageNames:
         for page in self.pages.values():
             other = by_url.setdefault(page.url, page)
             # Where two pages share a URL, a searchable one with the first path has it.
-            if other is not page and (bool(page.hidden), page.path) < (bool(other.hidden), other.path):
-                by_url[page.url] = page
+            if other is not page:
+                by_url[page.url] = min(page, other, key=lambda p: (bool(p.hidden), p.path))
         return by_url
 
     def find(self, name: str) -> Page | None:

@@ -123,51 +123,56 @@ class Session:
     def _apply(self, mail: Mail) -> bool:
         """Take in what has happened. Returns whether work under way is now out of date."""
         self.crash = None
-        first = self.view is None
-        if first:
-            self._listener.working("Reading pages", None)
-            self._configure()
-            self._workspace.scan()
-            self._at_start = self._workspace.catalog
-            self._show()
-        self._disk.buffers = self.inbox.buffers
-        configuring = mail.rescan or any(map(self._is_config, mail.paths))
-        rebuilt = configuring and not first and self._configure()
-        workspace = self._workspace
-        rescan = mail.rescan or rebuilt or any(p.endswith(".gitignore") for p in mail.paths)
-        if first:
-            changed = bool(workspace.refresh(self._disk.buffers))
-            self._show()
-            self._listener.loaded()
-            self._foreground.give_way()
-        else:
-            changed = bool(workspace.scan(mail.paths) if rescan else workspace.refresh(mail.paths))
-        if rescan and not self._only_open and self._watch():
-            self.inbox.post(Mail(rescan=True))
-
-        if self._loader.want(workspace.settings, retry=LOCK in mail.paths):
-            workspace.meanings.clear()
-            self._baseline = None
-        self._loader.receive(mail, workspace.settings)
-        for stage in self._loader.models.keys() - workspace.meanings.keys():
-            workspace.add_model(stage, self._loader.models[stage])
-
-        suite, self._suite = self._suite, load_suite(workspace.settings, self._disk.read)
+        outdated = self._load() if self.view is None else self._follow_files(mail)
+        outdated |= self._follow_models(mail)
+        suite, self._suite = self._suite, load_suite(self._workspace.settings, self._disk.read)
         self._head_is_stale |= mail.head_moved or mail.rescan
-        outdated = bool(first or rebuilt or changed or suite != self._suite or self._head_moved())
         assert self.view
         problem = self._problem()
-        outdated |= problem != self.view.problem or bool(mail.models) or LOCK in mail.paths
-        if outdated or configuring:
+        outdated = (
+            outdated or (suite, self.view.problem) != (self._suite, problem) or self._head_moved()
+        )
+
+        if outdated or mail.rescan or any(map(self._is_config, mail.paths)):
             self._show(outdated)
-            findings = [*self._config_problems, *standing_findings(workspace, self._suite)]
-            evaluation = None if outdated else self.view.evaluation
-            self.view = self.view._replace(
-                findings=findings, evaluation=evaluation, problem=problem
-            )
-        if self.inbox.empty or first:
+            findings = [*self._config_problems, *standing_findings(self._workspace, self._suite)]
+            self.view = self.view._replace(findings=findings, problem=problem)
+        if self.inbox.empty:
             self._listener.changed(self.view, self._settled())
         return outdated
+
+    def _load(self) -> bool:
+        """Read the pages, and answer the requests that wait for them before doing anything else."""
+        self._listener.working("Reading pages", None)
+        self._configure()
+        self._workspace.scan()
+        self._at_start = self._workspace.catalog
+        self._disk.buffers = self.inbox.buffers
+        self._workspace.refresh(self._disk.buffers)
+        self._show()
+        self._listener.loaded()
+        self._foreground.give_way()
+        self._watch()
+        return True
+
+    def _follow_files(self, mail: Mail) -> bool:
+        self._disk.buffers = self.inbox.buffers
+        rebuilt = (mail.rescan or any(map(self._is_config, mail.paths))) and self._configure()
+        if not (mail.rescan or rebuilt or any(path.endswith(".gitignore") for path in mail.paths)):
+            return bool(self._workspace.refresh(mail.paths))
+        changed = self._workspace.scan(mail.paths)
+        self._watch()
+        return bool(changed or rebuilt)
+
+    def _follow_models(self, mail: Mail) -> bool:
+        workspace, loader = self._workspace, self._loader
+        if void := loader.want(workspace.settings, retry=LOCK in mail.paths):
+            workspace.meanings.clear()
+            self._baseline = None
+        loader.receive(mail, workspace.settings)
+        for stage in loader.models.keys() - workspace.meanings.keys():
+            workspace.add_model(stage, loader.models[stage])
+        return void or bool(mail.models)
 
     def _settled(self) -> bool:
         assert self.view
@@ -204,17 +209,16 @@ class Session:
         """Serve the newest index, unless that would drop search to a lower stage."""
         workspace, view = self._workspace, self.view
         searcher = workspace.searcher()
-        if view and len(searcher.meanings) < min(
-            len(view.searcher.meanings), len(workspace.meanings)
-        ):
+        floor = min(len(view.searcher.meanings), len(workspace.meanings)) if view else 0
+        if view and len(searcher.meanings) < floor:
             searcher = view.searcher
-        state = workspace.settings, workspace.layout, workspace.catalog.pages, searcher
+        shown = View(workspace.settings, workspace.layout, workspace.catalog.pages, searcher, [])
         if view:
-            self.view = View(
-                *state, view.findings, None if outdated else view.evaluation, view.problem
+            evaluation = None if outdated else view.evaluation
+            shown = shown._replace(
+                findings=view.findings, evaluation=evaluation, problem=view.problem
             )
-        else:
-            self.view = View(*state, [])
+        self.view = shown
 
     def _head_moved(self) -> bool:
         if not (self._head_is_stale and self._suite.cases):
@@ -263,7 +267,9 @@ class Session:
             self._workspace.save()
         self._show()
 
-    def _watch(self) -> bool:
+    def _watch(self) -> None:
+        if self._only_open:
+            return
         from .watcher import Watcher, plan
 
         workspace = self._workspace
@@ -278,7 +284,8 @@ class Session:
             while folder:
                 folders.add(folder := posixpath.dirname(folder))
         watches = plan(self.root, workspace.listing, folders)
-        return self._watcher.watch(watches, git.state_folders(self.root))
+        if self._watcher.watch(watches, git.state_folders(self.root)):
+            self.inbox.post(Mail(rescan=True))  # For what changed between the walk and the watch.
 
     def _matters(self, path: str, is_folder: bool) -> bool:
         if is_folder:

@@ -129,7 +129,7 @@ def download(
     name: str, wanted: Pin | None, choose: Callable[[Sequence[str]], list[str]]
 ) -> tuple[Path, Pin]:
     """Fetch the wanted version, or else the files that `choose` picks from the newest."""
-    import huggingface_hub as hub
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url, model_info
     from huggingface_hub.utils.tqdm import tqdm
 
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
@@ -139,13 +139,13 @@ def download(
         try:
             if wanted:
                 revision, files = wanted.revision, list(wanted.files)
+                # This fails at once when offline, where a download would retry for half a minute.
+                get_hf_file_metadata(hf_hub_url(name, files[0], revision=revision))
             else:
-                info = hub.model_info(name)
+                info = model_info(name)
                 revision, files = str(info.sha), choose([s.rfilename for s in info.siblings or ()])
             for file in files:
-                hub.hf_hub_download(
-                    name, file, revision=revision, local_dir=folder, tqdm_class=quiet
-                )
+                hf_hub_download(name, file, revision=revision, local_dir=folder, tqdm_class=quiet)
         except ModelUnavailable:
             raise
         except Exception as error:  # The hub client lets its HTTP library's errors through.
