@@ -6,7 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from chops_engine.evaluation.cases import Case, PageNames, load_suite, parse_cases
+from chops_engine.evaluation.cases import Case, load_suite, parse_cases
+from chops_engine.names import PageNames
 from chops_engine.ranking.searcher import Searcher
 from chops_engine.settings import STAGES, Stage
 from chops_engine.workspace import Workspace
@@ -42,6 +43,6 @@ def open_corpus(folder: Path, flags: Mapping[str, Any]) -> Corpus:
     own = load_suite(workspace.settings, workspace.disk.read).cases
     labels = _LABELS / f"{folder.resolve().name}.toml"
     ours = parse_cases(labels.name, labels.read_text("utf-8"), True)[0] if labels.exists() else []
-    corpus = Corpus(folder.resolve().name, workspace, PageNames(workspace.catalog.pages), own, [])
+    corpus = Corpus(folder.resolve().name, workspace, workspace.catalog.names, own, [])
     corpus.training.extend(case for case in own + ours if not case.expect or corpus.expected(case))
     return corpus

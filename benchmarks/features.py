@@ -16,7 +16,7 @@ import numpy as np
 from client import SERVE, Client, timed
 from sites import copy_corpus, distinct_queries, fresh_cache
 
-from chops_engine.evaluation.cases import PageNames, load_suite
+from chops_engine.evaluation.cases import load_suite
 from chops_engine.index.chunks import Chunker
 from chops_engine.models import store
 from chops_engine.models.encoder import Encoder
@@ -84,7 +84,7 @@ def requests(root: Path, workspace: Workspace) -> dict[str, float]:
         for case in load_suite(settings, workspace.disk.read).cases
         if case.gate and case.expect
     ]
-    names, suite = PageNames(workspace.catalog.pages), root / settings.queries
+    names, suite = workspace.catalog.names, root / settings.queries
     pages = [page for case in cases[:20] if (page := names.find(case.expect[0]))]
     client = Client(SERVE, root, {})
     client.wait_until_ready()

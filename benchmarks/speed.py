@@ -14,7 +14,7 @@ import psutil
 from client import SERVE, Client, timed
 from sites import copy_corpus, distinct_queries, fresh_cache
 
-from chops_engine.evaluation.cases import PageNames, load_suite
+from chops_engine.evaluation.cases import load_suite
 from chops_engine.workspace import Workspace
 
 Figures = dict[str, float]
@@ -55,7 +55,7 @@ def saves(client: Client, root: Path, count: int) -> Iterator[tuple[float, float
     """Gut the page that a passing case expects; time until searchable, and until diagnosed."""
     workspace = Workspace.open(root, {"stage": "keyword"})
     suite = load_suite(workspace.settings, workspace.disk.read)
-    names, uri = PageNames(workspace.catalog.pages), (root / workspace.settings.queries).as_uri()
+    names, uri = workspace.catalog.names, (root / workspace.settings.queries).as_uri()
     passing = {c["q"] for c in client.request("chops/cases")["cases"] if c["verdict"] == "pass"}
     cases = [c for c in suite.cases if c.q in passing and c.kind == "exact" and len(c.expect) == 1]
     for number, case in enumerate(cases[:count]):

@@ -1,8 +1,10 @@
 """The walk lists each page once, enters no ignored folder, and stays inside the root."""
 
 import os
+import random
 
 import pytest
+from pathspec import GitIgnoreSpec
 
 from chops_engine.files import Disk, compile_patterns
 from conftest import open_workspace, page, write
@@ -65,6 +67,20 @@ def test_ignored_folders_are_never_entered(root, monkeypatch):
 def test_odd_ignore_files_still_apply(root, rules):
     kept = "a/" * 30 + "a" * 60 + ".md"
     assert list(walk(root, [kept, "b.md"], {".gitignore": rules}).stamps) == [kept]
+
+
+def test_patterns_match_as_pathspec_has_them():
+    rng = random.Random(0)
+    matched = 0
+    for _ in range(1500):
+        parts = rng.choices(["**", "**", "*", "a", "b", "a*", "*a*b*", "?"], k=rng.randint(1, 11))
+        line = "/".join(parts) + rng.choice(["", "/"])
+        ours, theirs = compile_patterns([line]), GitIgnoreSpec.from_lines([line])
+        for _ in range(10):
+            path = "/".join(rng.choices(["a", "b", "ab", "bab"], k=rng.randint(1, 9)))
+            assert ours.match_file(path) == theirs.match_file(path), (line, path)
+            matched += ours.match_file(path)
+    assert matched > 1000
 
 
 def test_a_generated_content_folder_is_read_though_git_ignores_it(root):

@@ -4,7 +4,7 @@ import unicodedata
 
 import pytest
 
-from chops_engine.evaluation.cases import PageNames, load_suite
+from chops_engine.evaluation.cases import load_suite
 from chops_engine.files import Disk
 from chops_engine.settings import Settings, resolve
 from conftest import open_workspace, page, write
@@ -104,5 +104,23 @@ def test_one_bad_case_leaves_the_others(root, case, line, cause):
 def test_the_ways_to_name_a_page(root, form, name):
     path = unicodedata.normalize(form, "docs/Crème 100% C#.md")
     write(root, {"mkdocs.yml": "", path: page("Wanted"), "docs/other.md": page("Other")})
-    pages = open_workspace(root, stage="keyword").catalog.pages
-    assert PageNames(pages).find(name).title == "Wanted"
+    assert open_workspace(root, stage="keyword").catalog.names.find(name).title == "Wanted"
+
+
+@pytest.mark.parametrize(
+    ("name", "title"),
+    [
+        ("https://example.org/tool/guide/", "Guide"),
+        ("/tool/guide", "Guide"),
+        ("/guide/", "Guide"),
+        ("https://example.org/tool/", "Home"),
+        ("/toolbox/", "Toolbox"),
+        ("/other/guide/", None),
+    ],
+)
+def test_a_url_may_start_with_the_sites_base_path(root, name, title):
+    files = {"index": "Home", "guide": "Guide", "toolbox": "Toolbox"}
+    write(root, {f"docs/{stem}.md": page(text) for stem, text in files.items()})
+    write(root, {"mkdocs.yml": "site_url: https://example.org/tool/"})
+    found = open_workspace(root, stage="keyword").catalog.names.find(name)
+    assert (found and found.title) == title

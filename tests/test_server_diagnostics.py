@@ -174,6 +174,15 @@ async def test_config_changes_apply_live(root):
         assert len(await editor.search("soup")) == 2
 
 
+async def test_a_config_that_the_site_inherits_applies_live(root):
+    pages = {"docs/a.md": page("A", "soup"), "docs/b.md": page("B", "soup")}
+    configs = {"mkdocs.yml": "INHERIT: shared/base.yml", "shared/base.yml": "exclude_docs: a.md"}
+    async with editing(write(root, {**KEYWORD, **pages, **configs})) as editor:
+        assert await editor.search("soup") == ["docs/b.md"]
+        write(root, {"shared/base.yml": "exclude_docs: b.md"})
+        await editor.comes_to_find("soup", ["docs/a.md"])
+
+
 async def test_a_flood_is_one_summary_and_the_open_pages(root):
     write(root, {**KEYWORD, **{f"{n:03}.md": page(f"P{n}", tags=None) for n in range(501)}})
     async with editing(root) as editor:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from chops_engine.errors import ChopsError
 from chops_engine.evaluation import calibrate
 from chops_engine.evaluation.calibrate import Walk
-from chops_engine.evaluation.cases import Case, PageNames
+from chops_engine.evaluation.cases import Case
 from chops_engine.evaluation.verdicts import Difference, Outcome, Recall, judge_all
 from chops_engine.ranking.searcher import Searcher
 from chops_engine.settings import KNOBS
@@ -31,7 +31,7 @@ def _changes_json(difference: Difference) -> Json:
 
 
 def sweep(request: Request, workspace: Workspace, cases: list[Case], options: Options) -> None:
-    searcher, names = workspace.searcher(), PageNames(workspace.catalog.pages)
+    searcher, names = workspace.searcher(), workspace.catalog.names
     settings = searcher.settings
     ks = options.sweep_rrf_k or [settings.rrf_k]
     alphas = options.sweep_rrf_alpha or [settings.rrf_alpha]
@@ -78,7 +78,7 @@ def run(request: Request, knobs: Sequence[str], values: list[float], explain: bo
     require_cases(suite, workspace)
     with Progress() as report:
         workspace.complete(report)
-        searcher, names = workspace.searcher(), PageNames(workspace.catalog.pages)
+        searcher, names = workspace.searcher(), workspace.catalog.names
         plain = judge_all(suite.cases, searcher, names)
         knobs, walks = knobs or calibrate.walkable(searcher), []
         for done, knob in enumerate(knobs):

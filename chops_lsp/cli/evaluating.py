@@ -8,7 +8,7 @@ from chops_engine import git
 from chops_engine.errors import ChopsError, Unreadable
 from chops_engine.evaluation import coverage
 from chops_engine.evaluation.baseline import Baseline
-from chops_engine.evaluation.cases import PageNames, Suite, load_suite, parse_cases
+from chops_engine.evaluation.cases import Suite, load_suite, parse_cases
 from chops_engine.evaluation.run import Evaluation, evaluate, failure_message, stale_entries
 from chops_engine.evaluation.verdicts import Difference, Outcome, Recall, recall_by_kind
 from chops_engine.files import Disk
@@ -249,7 +249,7 @@ def _print_recall(outcomes: list[Outcome]) -> None:
 
 def _coverage(request: Request, workspace: Workspace, suite: Suite) -> None:
     searcher = workspace.searcher()
-    unexpected = coverage.unexpected(searcher, PageNames(workspace.catalog.pages), suite.cases)
+    unexpected = coverage.unexpected(searcher, workspace.catalog.names, suite.cases)
     beaten = []
     with Progress() as report:
         for done, found in enumerate(coverage.title_searches(searcher)):

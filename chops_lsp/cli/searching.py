@@ -59,16 +59,15 @@ def search(request: Request, query: str, limit: int) -> None:
 
 
 def explain(request: Request, query: str, name: str | None) -> None:
-    from chops_engine.evaluation.cases import PageNames
     from chops_engine.evaluation.run import why_unknown
 
     workspace = _best_available(request)
     paths = []
     if name:
-        names = PageNames(workspace.catalog.pages)
+        names = workspace.catalog.names
         page = names.find(name) or names.find(request.path_in(workspace, name))
         if page is None or page.path not in workspace.index.slots:
-            raise ChopsError(why_unknown(workspace, names, name))
+            raise ChopsError(why_unknown(workspace, name))
         paths = [page.path]
     explanation = explanations.explain(workspace.searcher().search(query), paths, top=5)
     if request.json:

@@ -61,7 +61,8 @@ def code_action(ls: Server, params: types.CodeActionParams) -> list[types.CodeAc
                 )
         else:
             actions += [
-                action(*each) for each in case_fixes(path, asked, disk, view.settings, view.pages)
+                action(*each)
+                for each in case_fixes(path, asked, disk, view.settings, view.catalog.names)
             ]
     except ChopsError:
         return []  # A file that cannot be read has a finding of its own.
@@ -88,7 +89,7 @@ def will_rename(ls: Server, params: types.RenameFilesParams) -> types.WorkspaceE
         if folder in renames:
             disk = folder.session.disk()
             for edit in follow_renames(
-                renames[folder], disk, view.settings, view.layout, view.pages
+                renames[folder], disk, view.settings, view.layout, view.catalog.names
             ):
                 changes[folder.uri(edit.path)] = [ls.positions.text_edit(edit)]
     return types.WorkspaceEdit(changes=dict(changes)) if changes else None

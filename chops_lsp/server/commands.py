@@ -26,7 +26,7 @@ def add_query(ls: Server, *arguments: Any) -> None:
     page = view.pages[path]
     query = (text_param(argument, "query") or ls.last_search or page.title).strip()
     try:
-        edit = record_query(query, page, folder.session.disk(), view.settings, view.pages)
+        edit = record_query(query, page, folder.session.disk(), view.settings, view.catalog.names)
     except ChopsError as error:
         ls.tell(str(error), warn=True)
         return

@@ -7,7 +7,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
 from chops_engine.errors import ChopsError
-from chops_engine.evaluation.cases import Case, PageNames, load_suite
+from chops_engine.evaluation.cases import Case, load_suite
 from chops_engine.evaluation.verdicts import judge
 from chops_engine.live.session import View
 from chops_engine.ranking.explanation import Explanation, explain
@@ -75,8 +75,8 @@ def _provisional(view: View) -> str:
     return "" if stage == view.settings.stage else f" (so far, at the {stage} stage)"
 
 
-def case_markdown(view: View, case: Case, names: PageNames, *, brief: bool = False) -> str:
-    outcome = judge(case, view.searcher, names)
+def case_markdown(view: View, case: Case, *, brief: bool = False) -> str:
+    outcome = judge(case, view.searcher, view.catalog.names)
     explanation = explain(view.searcher.search(case.q), outcome.expected)
     if not case.expect:
         standing = "expects nothing, and " + ("finds nothing" if outcome.passed else "finds pages")
@@ -93,7 +93,7 @@ def _page_markdown(ls: Server, document: Document) -> str:
     folder, view, path = document
     if path not in view.searcher.index.slots:
         return markdown(f"Not searchable: {view.pages[path].hidden or 'it is a section page'}.")
-    names = PageNames(view.pages)
+    names = view.catalog.names
     cases = [
         case
         for case in load_suite(view.settings, folder.session.disk().read).cases
@@ -102,7 +102,7 @@ def _page_markdown(ls: Server, document: Document) -> str:
     outcomes = [judge(case, view.searcher, names) for case in cases]
     outcomes.sort(key=lambda outcome: (outcome.passed, not outcome.case.gate))
     shown = outcomes[: _CASES - bool(ls.last_search)]
-    parts = [case_markdown(view, outcome.case, names, brief=True) for outcome in shown]
+    parts = [case_markdown(view, outcome.case, brief=True) for outcome in shown]
     if ls.last_search:
         explanation = explain(view.searcher.search(ls.last_search), [path])
         heading = (
@@ -134,7 +134,7 @@ def hover(ls: Server, params: types.HoverParams) -> types.Hover | None:
         here = (c for c in cases if c.path == path and c.first_line <= line <= c.last_line)
         if (case := next(here, None)) is None:
             return None
-        text = case_markdown(view, case, PageNames(view.pages))
+        text = case_markdown(view, case)
     content = types.MarkupContent(types.MarkupKind.Markdown, text)
     return types.Hover(content, ls.positions.line_range(lines_of(disk, path), line))
 
@@ -155,7 +155,7 @@ def explain_request(ls: Server, params: Any) -> Json:
     query = query or ls.last_search
     for case in load_suite(view.settings, folder.session.disk().read).cases:
         if (case.path, case.q) == (path, query):
-            return {"markdown": case_markdown(view, case, PageNames(view.pages))}
+            return {"markdown": case_markdown(view, case)}
     try:
         explanation = explain(view.searcher.search(query), [path])
     except ChopsError as error:

@@ -6,7 +6,7 @@ from collections import Counter
 
 from lsprotocol import types
 
-from chops_engine.evaluation.cases import PageNames, load_suite
+from chops_engine.evaluation.cases import load_suite
 from chops_engine.evaluation.run import in_style_of
 from chops_engine.fixes.cursor import Slot, expect_slot, tag_slot
 from chops_engine.ranking.wording import counted
@@ -91,5 +91,5 @@ def definition(ls: Server, params: types.DefinitionParams) -> types.Location | N
     before = ls.positions.before(lines[row], params.position.character)
     offset = sum(len(line) + 1 for line in lines[:row]) + len(before)
     name = next((name for token, name in entries if offset <= token.end), entries[-1][1])
-    page = PageNames(view.pages).find(name)
+    page = view.catalog.names.find(name)
     return page and types.Location(folder.uri(page.path), point(page.title_line))

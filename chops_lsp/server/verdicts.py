@@ -4,7 +4,7 @@ from typing import Any
 
 from lsprotocol import types
 
-from chops_engine.evaluation.cases import PageNames, load_suite
+from chops_engine.evaluation.cases import load_suite
 from chops_engine.evaluation.run import failure_message
 from chops_engine.evaluation.verdicts import Outcome
 from chops_engine.live.session import View
@@ -55,7 +55,7 @@ def code_lens(ls: Server, params: types.CodeLensParams) -> list[types.CodeLens]:
             title = _verdict(outcome, view) if outcome else _waiting(view)
             lenses.append(_lens(case.first_line, title, EXPLAIN, query=case.q, uri=uri))
         return lenses
-    names = PageNames(view.pages if cases else {})
+    names = view.catalog.names
     own = [c for c in cases if any((page := names.find(n)) and page.path == path for n in c.expect)]
     if not own:
         return [_lens(1, "No labelled queries · add one", ADD_QUERY, uri=uri)]

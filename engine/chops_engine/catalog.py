@@ -1,5 +1,6 @@
 """Every Markdown file of the site as a `Page`, whether or not it is searchable."""
 
+import functools
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -7,6 +8,7 @@ from typing import NamedTuple
 from . import limits
 from .errors import Unreadable
 from .files import digest_of, is_markdown
+from .names import PageNames
 from .pages.page import Page
 from .sites.context import Context, Site
 from .sites.reader import SCHEDULED, context_id, read_page, unreadable
@@ -27,6 +29,12 @@ class Catalog:
     pages: Mapping[str, Page] = field(default_factory=dict)
     stamps: Mapping[str, str] = field(default_factory=dict)
     """The mark of each file when it was read; blank for one that must be read again."""
+    base: str = ""
+    """The path at which the site is served."""
+
+    @functools.cached_property
+    def names(self) -> PageNames:
+        return PageNames(self.pages, self.base)
 
     def synced(
         self,
@@ -59,7 +67,7 @@ class Catalog:
                 pages[path] = page
                 changed.append(page)
         removed = [path for path in removed if pages.pop(path, None)]
-        return Catalog(pages, dict(stamps)), Change(changed, removed)
+        return Catalog(pages, dict(stamps), site.layout.options.base), Change(changed, removed)
 
 
 def _over_limit(paths: Collection[str]) -> set[str]:

@@ -23,6 +23,7 @@ MARKDOWN = (".md", ".markdown", ".mdx")
 FOLDER_DEFAULTS = ".meta.yml"
 _NEVER_READ = ("node_modules", ".git")
 _INNER_STAR = re.compile(r"\[\^/\]\*((?:\\.|\[[^\]]+\](?!\*)|[^\\/(\[])+)(?=\[\^/\]\*)")
+_INNER_GLOBSTAR = re.compile(r"(\(\?:(?:/\.\+|\.\+/)\)\?)(.+?)(?=\(\?:/\.\+\)\?)")
 
 
 def is_markdown(path: str) -> bool:
@@ -117,15 +118,20 @@ def compile_patterns(lines: Iterable[str]) -> "GitIgnoreSpec | None":
 
     patterns: list[Any] = []
     for line in lines:
-        if line.split("/").count("**") <= limits.PATTERN_GLOBSTARS:
-            with contextlib.suppress(ValueError, re.error), warnings.catch_warnings():
-                warnings.simplefilter("ignore", FutureWarning)
-                patterns += GitIgnoreSpec.from_lines([line], backend="simple").patterns
+        with contextlib.suppress(ValueError, re.error), warnings.catch_warnings():
+            warnings.simplefilter("ignore", FutureWarning)
+            patterns += GitIgnoreSpec.from_lines([line], backend="simple").patterns
     for pattern in patterns:
-        if pattern.regex:  # Between two stars the first match will do, and retrying is exponential.
+        if pattern.regex:
             with contextlib.suppress(re.error):
-                pattern.regex = re.compile(_INNER_STAR.sub(r"(?>[^/]*?\1)", pattern.regex.pattern))
+                pattern.regex = re.compile(_without_retries(pattern.regex.pattern))
     return GitIgnoreSpec(patterns, backend="simple") if patterns else None
+
+
+def _without_retries(regex: str) -> str:
+    """Between two `*`, or two `**`, the first match will do, and retrying is exponential."""
+    regex = _INNER_STAR.sub(r"(?>[^/]*?\1)", regex)
+    return _INNER_GLOBSTAR.sub(lambda m: f"(?>{m[1].replace('+', '+?')}?{m[2]}(?=/))", regex)
 
 
 class Disk:

@@ -7,6 +7,5 @@ MARKUP_SIGNS = 2_000_000
 """Line breaks and signs of markup in one page, which set the cost of parsing it."""
 YAML_NODES = 200_000
 """With aliases expanded, and long text counted as one value for every 16 characters."""
-PATTERN_GLOBSTARS = 4
 QUERY_CHARS = 1_000
 PAGES = 200_000

@@ -10,7 +10,7 @@ from ..index.segment import Segment
 from ..ranking.searcher import Searcher
 from ..sites.context import Site, shapes_others
 from ..workspace import Workspace
-from .cases import Case, PageNames
+from .cases import Case
 from .verdicts import Outcome, judge
 
 
@@ -18,7 +18,6 @@ class Baseline:
     def __init__(self, catalog: Catalog, commit: str | None = None) -> None:
         self.catalog = catalog
         self.commit = commit
-        self._names = PageNames(catalog.pages)
         self._searcher: Searcher | None = None
         self._base: Segment | None = None
         self._outcomes: dict[tuple[str, tuple[str, ...]], Outcome] = {}
@@ -74,6 +73,6 @@ class Baseline:
         key = case.q, case.expect
         if key not in self._outcomes:
             searcher = yield from self.searcher(workspace)
-            self._outcomes[key] = judge(case, searcher, self._names)
+            self._outcomes[key] = judge(case, searcher, self.catalog.names)
             yield None
         return self._outcomes[key]._replace(case=case)

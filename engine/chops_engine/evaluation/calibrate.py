@@ -5,10 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from ..names import PageNames
 from ..ranking.classic import derived_floor
 from ..ranking.searcher import Searcher
 from ..settings import KNOBS
-from .cases import Case, PageNames
+from .cases import Case
 from .verdicts import Difference, Outcome, judge_all
 
 _WORTH_REVIEW = 2

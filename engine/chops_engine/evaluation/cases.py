@@ -1,17 +1,13 @@
 """Labelled queries, read from their files with the line of each part."""
 
 import functools
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any, NamedTuple
-from urllib.parse import unquote, urlsplit
 
 from .. import limits
 from ..errors import Malformed, Unreadable
-from ..files import composed, is_markdown
 from ..findings import Finding
-from ..pages.page import Page
 from ..settings import Settings, suggestion
-from ..sites.routes import url_route
 from ..structured import Token, load_toml, outline_toml
 
 _KEYS = ("q", "expect", "kind")
@@ -137,53 +133,3 @@ def _fault(entry: Any) -> tuple[str, str] | None:
     if not isinstance(entry.get("kind", ""), str):
         return "kind", "'kind' must be a string."
     return None
-
-
-class PageNames:
-    """Finds the page that a URL or a path from the root names."""
-
-    def __init__(self, pages: Mapping[str, Page]) -> None:
-        self.pages = pages
-        self._by_loose_name: dict[str, Page] = {}
-
-    @functools.cached_property
-    def _by_url(self) -> dict[str, Page]:
-        by_url: dict[str, Page] = {}
-        for page in self.pages.values():
-            other = by_url.setdefault(page.url, page)
-            # Where two pages share a URL, a searchable one with the first path has it.
-            if other is not page:
-                by_url[page.url] = min(page, other, key=lambda p: (bool(p.hidden), p.path))
-        return by_url
-
-    def find(self, name: str) -> Page | None:
-        if page := self.pages.get(name) or self._by_url.get(name):
-            return page
-        if not self._by_loose_name:
-            loose = {url_route(url): page for url, page in self._by_url.items() if url}
-            loose |= {composed(p): page for p, page in self.pages.items()}
-            self._by_loose_name = loose
-        name = composed(name.strip().replace("\\", "/"))
-        if page := self._by_loose_name.get(name.removeprefix("./").lstrip("/")):
-            return page
-        try:
-            path = unquote(urlsplit(name).path)
-        except ValueError:
-            return None
-        return self._by_loose_name.get(url_route(path)) if path else None
-
-    def nearest(self, name: str) -> Page | None:
-        """The searchable page that a stale name most likely meant."""
-        from rapidfuzz import fuzz
-
-        route = url_route(name)
-        by_path = is_markdown(name)
-
-        def likeness(page: Page) -> float:
-            other = url_route(page.path if by_path else page.url)
-            last = fuzz.ratio(route.rpartition("/")[2], other.rpartition("/")[2])
-            return (fuzz.ratio(route, other) + 2 * last) / 3
-
-        pages = (page for _, page in sorted(self.pages.items()) if not page.hidden)
-        best = max(pages, key=likeness, default=None)
-        return best if best and likeness(best) >= 55 else None

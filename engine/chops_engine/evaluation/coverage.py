@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from .. import limits
+from ..names import PageNames
 from ..pages.page import Page
 from ..ranking.searcher import Searcher
-from .cases import Case, PageNames
+from .cases import Case
 
 
 class TitleSearch(NamedTuple):

@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from ..findings import Place
+from ..names import PageNames
 from ..pages.page import Page
 from ..ranking.ranking import Evidence, Ranking
 from ..ranking.snippets import best_block
 from ..ranking.wording import listed, quoted
-from .cases import PageNames
 from .verdicts import Outcome
 
 _HERE = "\0"

@@ -9,7 +9,7 @@ from ..pages.page import Page
 from ..ranking.searcher import Searcher
 from ..workspace import Workspace
 from .baseline import Baseline
-from .cases import Case, PageNames, Suite
+from .cases import Case, Suite
 from .regressions import Regression, diagnose
 from .verdicts import Outcome, judge
 
@@ -52,7 +52,7 @@ def evaluate(
     workspace: Workspace, cases: list[Case], baseline: Baseline | None
 ) -> Generator[object, None, Evaluation]:
     """Judge the cases. Only one that fails needs to be judged at the baseline too."""
-    searcher, names = workspace.searcher(), PageNames(workspace.catalog.pages)
+    searcher, names = workspace.searcher(), workspace.catalog.names
     evaluation = Evaluation(searcher, [], {})
     for case in cases:
         outcome = judge(case, searcher, names)
@@ -84,16 +84,17 @@ def _regression_findings(regression: Regression) -> Iterator[Finding]:
 
 def stale_entries(workspace: Workspace, suite: Suite) -> Iterator[Finding]:
     """A finding for each `expect` entry that names no searchable page."""
-    names = PageNames(workspace.catalog.pages if suite.cases else {})
+    names = workspace.catalog.names
     for case in suite.cases:
         for number, name in enumerate(case.expect):
             page = names.find(name)
             if page is None or page.path not in workspace.index.slots:
                 line = case.entries[number].line if number < len(case.entries) else case.line
-                yield Finding(case.path, line, "unknown-page", why_unknown(workspace, names, name))
+                yield Finding(case.path, line, "unknown-page", why_unknown(workspace, name))
 
 
-def why_unknown(workspace: Workspace, names: PageNames, name: str) -> str:
+def why_unknown(workspace: Workspace, name: str) -> str:
+    names = workspace.catalog.names
     page = names.find(name)
     if reason := workspace.why_not_indexed(page.path if page else name):
         return f"'{name}' is not searchable: {reason}."

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
+from ..names import PageNames
 from ..ranking.searcher import Searcher
 from ..ranking.wording import ordinal
-from .cases import Case, PageNames
+from .cases import Case
 
 Verdict = Literal["pass", "top3", "fail"]
 

@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from ..errors import ChopsError, Unreadable
-from ..evaluation.cases import PageNames, load_suite
+from ..evaluation.cases import load_suite
 from ..evaluation.run import in_style_of
 from ..files import Disk, is_markdown, under
 from ..findings import Finding
+from ..names import PageNames
 from ..pages.page import Page
 from ..ranking.searcher import Searcher
 from ..ranking.wording import excerpt
@@ -49,10 +50,9 @@ def _tag_key(layout: Layout, searcher: Searcher) -> str:
 
 
 def case_fixes(
-    path: str, lines: range, disk: Disk, settings: Settings, pages: Mapping[str, Page]
+    path: str, lines: range, disk: Disk, settings: Settings, names: PageNames
 ) -> Iterator[tuple[Fix, tuple[str, ...], range]]:
     """Fixes for the cases that touch `lines`, each with the codes and lines that it answers."""
-    names = PageNames(pages)
     for case in load_suite(settings, disk.read).cases:
         own = range(case.first_line, case.last_line + 1)
         if case.path != path or own.stop <= lines.start or lines.stop <= own.start:
@@ -75,11 +75,9 @@ def case_fixes(
             yield Fix("Move to the gate", edits), ("eval-fixed",), own
 
 
-def record_query(
-    query: str, page: Page, disk: Disk, settings: Settings, pages: Mapping[str, Page]
-) -> Edit:
+def record_query(query: str, page: Page, disk: Disk, settings: Settings, names: PageNames) -> Edit:
     """Add a gate case that expects `page`, named as the other cases name theirs."""
-    suite, names = load_suite(settings, disk.read), PageNames(pages)
+    suite = load_suite(settings, disk.read)
     for case in suite.cases:
         if case.q == query and any(names.find(name) is page for name in case.expect):
             raise ChopsError(f"“{query}” already expects this page, at {case.path}:{case.line}")
@@ -94,13 +92,13 @@ def follow_renames(
     disk: Disk,
     settings: Settings,
     layout: Layout,
-    pages: Mapping[str, Page],
+    names: PageNames,
 ) -> list[Edit]:
     """Update the `expect` entries for files or folders that are about to be renamed."""
     moved = {
         path: new + path[len(old) :]
         for old, new in renames.items()
-        for path in pages
+        for path in names.pages
         if under(path, old)
     }
     origins = {new: old for old, new in moved.items()}
@@ -111,8 +109,8 @@ def follow_renames(
         except Unreadable:
             return None
 
-    site = Site(layout, {moved.get(path, path) for path in pages}, read)
-    names, suite = PageNames(pages), load_suite(settings, disk.read)
+    site = Site(layout, {moved.get(path, path) for path in names.pages}, read)
+    suite = load_suite(settings, disk.read)
     edits = []
     for path in suite.files:
         changes = {}

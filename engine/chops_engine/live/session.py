@@ -35,7 +35,7 @@ class View(NamedTuple):
 
     settings: Settings
     layout: Layout
-    pages: Mapping[str, Page]
+    catalog: Catalog
     searcher: Searcher
     findings: list[Finding]
     """Those that need no model."""
@@ -43,6 +43,10 @@ class View(NamedTuple):
     """None while it is pending or cannot be had."""
     problem: str | None = None
     """Why the labelled queries cannot be run."""
+
+    @property
+    def pages(self) -> Mapping[str, Page]:
+        return self.catalog.pages
 
 
 class Listener(Protocol):
@@ -184,7 +188,8 @@ class Session:
         return self._loader.problem
 
     def _is_config(self, path: str) -> bool:
-        return path in (CONFIG, SITE_SEARCH_CONFIG, LOCK) or is_site_config(path)
+        parent = self._workspace.layout.options.parent
+        return path in (CONFIG, SITE_SEARCH_CONFIG, LOCK, parent) or is_site_config(path)
 
     def _configure(self) -> bool:
         """Read the settings and the site's config. Returns whether the workspace is a new one."""
@@ -212,7 +217,7 @@ class Session:
         floor = min(len(view.searcher.meanings), len(workspace.meanings)) if view else 0
         if view and len(searcher.meanings) < floor:
             searcher = view.searcher
-        shown = View(workspace.settings, workspace.layout, workspace.catalog.pages, searcher, [])
+        shown = View(workspace.settings, workspace.layout, workspace.catalog, searcher, [])
         if view:
             evaluation = None if outdated else view.evaluation
             shown = shown._replace(
@@ -279,7 +284,8 @@ class Session:
             )
         settings, layout = workspace.settings, workspace.layout
         folders = {"", *layout.tops, *(join(layout.folder, name) for name in CONFIG_FOLDERS)}
-        folders |= {posixpath.dirname(path) for path in (settings.queries, settings.known_failures)}
+        files = settings.queries, settings.known_failures, layout.options.parent
+        folders |= set(map(posixpath.dirname, files))
         for folder in list(folders):
             while folder:
                 folders.add(folder := posixpath.dirname(folder))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from ..files import join
 from ..structured import as_list, as_table, as_text, lookup
 from .globs import alternatives
 from .options import Config, Mount, Options
@@ -148,6 +149,7 @@ def mkdocs(config: Config) -> Options:
         titles=tuple(_nav_titles(config.items("nav"))),
         base=_base(config.get("site_url")),
         hidden_by=(("draft", YES),) if "blog" in plugins else (),
+        parent=parent and join(config.folder, parent),
     )
 
 

@@ -99,3 +99,5 @@ class Options(NamedTuple):
     hidden_by: Hiding = ()
     date_keys: tuple[str, ...] = ()
     """Where a page's date comes from, in order."""
+    parent: str = ""
+    """Another file that the config builds on, from the root."""
