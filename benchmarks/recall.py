@@ -134,8 +134,9 @@ def main() -> None:
     parser.add_argument("--ablation", action="store_true", help="refit without each signal")
     parser.add_argument("--misses", action="store_true", help="list the default's misses")
     parser.add_argument("--model", default="default", help="another static model")
+    parser.add_argument("--encoder", default="default", help="another sentence encoder")
     arguments = parser.parse_args()
-    flags = {"ranking": "blend", "model": arguments.model}
+    flags = {"ranking": "blend", "model": arguments.model, "encoder": arguments.encoder}
     corpora = [open_corpus(folder, flags) for folder in arguments.folders + arguments.train]
     scored = list(zip(arguments.folders, corpora, strict=False))
     own = {case for _, corpus in scored for case in corpus.cases}

@@ -102,6 +102,18 @@ def test_link_text_counts_for_its_target(searcher_of):
     assert evidence.words == {"zeppelin": {"links to it": 1}}
 
 
+def test_a_translation_wins_only_in_its_own_words(searcher_of):
+    docs = "src/content/docs"
+    files = {f"{docs}/{path}": text for path, text in FILLER.items()} | {
+        "astro.config.mjs": "",
+        f"{docs}/router.md": page("Router reference", "The router maps each path to a page."),
+        f"{docs}/de/router.md": page("Router", "Der Router ordnet die Pfade den Seiten zu."),
+    }
+    searcher = searcher_of(files)
+    assert searcher.search("router").paths(2) == [f"{docs}/router.md", f"{docs}/de/router.md"]
+    assert searcher.search("Router Pfade").paths(1) == [f"{docs}/de/router.md"]
+
+
 def test_the_language_picks_the_stemmer(root):
     write(
         root, {"x.md": page("Notizen", "Die Häuser sind alt."), "a.md": page("Anderes", "Nichts.")}

@@ -88,6 +88,8 @@ async def test_the_story_of_a_regression(sample):
         assert on_page.related_information[0].location.uri == editor.uri(QUERIES)
         assert "**Fails** “frozen_digest”" in await editor.hover(QUERIES, on_case.range.start.line)
         assert "regressed" in (await editor.lenses(QUERIES))[0]
+        subject = {"uri": editor.uri(QUERIES), "query": "frozen_digest"}
+        assert "no longer occurs" in (await editor.request("chops/explain", subject)).markdown
         await editor.edit(path, sound)
         assert editor.codes() == at_rest
         await editor.edit(path, harmed)

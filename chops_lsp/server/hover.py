@@ -89,6 +89,12 @@ def case_markdown(view: View, case: Case, *, brief: bool = False) -> str:
     return render(explanation, heading, brief=brief)
 
 
+def _cause(view: View, case: Case) -> str:
+    """What made a case regress. A hover leaves this to the diagnostic that shows beside it."""
+    regression = view.evaluation and view.evaluation.regressions.get(case)
+    return f"{markdown(regression.told_on(''))}\n\n" if regression else ""
+
+
 def _page_markdown(ls: Server, document: Document) -> str:
     folder, view, path = document
     if path not in view.searcher.index.slots:
@@ -155,7 +161,7 @@ def explain_request(ls: Server, params: Any) -> Json:
     query = query or ls.last_search
     for case in load_suite(view.settings, folder.session.disk().read).cases:
         if (case.path, case.q) == (path, query):
-            return {"markdown": case_markdown(view, case)}
+            return {"markdown": _cause(view, case) + case_markdown(view, case)}
     try:
         explanation = explain(view.searcher.search(query), [path])
     except ChopsError as error:

@@ -20,6 +20,7 @@ _UNSEEN_PAGES = 10
 """Added to the page count, so that idf means something on a site of three pages."""
 _USUAL_RUN = 100
 _WINDOW = 8
+_AS_WELL = 0.9
 
 
 def _saturated(tf: Floats) -> Floats:
@@ -195,8 +196,12 @@ class WordSignals:
         return self.words.index.is_overview[self.slots] * -1.0
 
     def edition(self) -> Floats:
-        """-1 for a translation or an old version."""
-        return self.words.index.in_edition[self.slots] * -1.0
+        """-1 for a translation or an old version, and -3 if a main page fits the words as well."""
+        bm25f, in_edition = self.words.bm25f, self.words.index.in_edition
+        if not in_edition[self.slots].any():
+            return np.zeros(len(self.slots))
+        rivalled = _AS_WELL * bm25f[self.slots] <= bm25f.max(initial=0, where=~in_edition)
+        return in_edition[self.slots] * np.where(rivalled, -3.0, -1.0)
 
     def spelling(self) -> Floats:
         """Down to -1 for a page that lacks the query's flags and identifiers as they were typed."""

@@ -62,7 +62,7 @@ def tell(signals: Signals, at: int, hit: Hit, weights: Mapping[str, float]) -> E
         texts |= dict.fromkeys(("passage", "best"), near)
         texts["centroid"] = "a like subject, taking the page as a whole"
         texts["opening"] = "a title, description or opening with a like meaning"
-        texts["each_word"] = "a passage that touches on every word of the query"
+        texts["each_word"] = "a passage near in meaning to each word of the query"
     reasons = [
         Reason(name, points, texts[name])
         for name, values in signals.values.items()
