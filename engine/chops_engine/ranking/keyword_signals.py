@@ -201,7 +201,7 @@ class WordSignals:
         if not in_edition[self.slots].any():
             return np.zeros(len(self.slots))
         rivalled = _AS_WELL * bm25f[self.slots] <= bm25f.max(initial=0, where=~in_edition)
-        return in_edition[self.slots] * np.where(rivalled, -3.0, -1.0)
+        return np.where(in_edition[self.slots], -1.0 - 2 * rivalled, 0.0)
 
     def spelling(self) -> Floats:
         """Down to -1 for a page that lacks the query's flags and identifiers as they were typed."""
