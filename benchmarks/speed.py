@@ -4,11 +4,12 @@ The corpus needs labelled queries. `marksman` must be on PATH.
 """
 
 import argparse
-import statistics
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from statistics import median, quantiles
 
 import psutil
 from client import SERVE, Client, timed
@@ -18,6 +19,25 @@ from chops_engine.evaluation.cases import load_suite
 from chops_engine.workspace import Workspace
 
 Figures = dict[str, float]
+
+MARKSMAN = ["marksman", "server"]
+_SERIES = 300
+_ROWS = (
+    ("First answer, never seen", "cold start", "their start"),
+    ("First answer, cache warm", "warm start", "their start"),
+    *(
+        (f"Query, {what}, {series} {_SERIES}", f"{what} {series}", f"their {what} {series}")
+        for series in ("first", "next")
+        for what in ("median contextual", "p95 contextual", "median static")
+    ),
+    ("Memory when ready", "memory", "their memory"),
+    ("Memory after the first embedding", "memory after embedding", "their memory"),
+    ("Save until searchable, to its first answer", "searchable", "their start"),
+    ("Save until diagnostics, to its first answer", "diagnosed", "their start"),
+    ("Query while embedding, to ours at rest", "while embedding", "median static first"),
+    ("Query during eval, to ours at rest", "during eval", "median contextual first"),
+)
+"""Each row's name, our figure, and the figure that it is divided by."""
 
 
 def first_answer(command: Sequence[str], root: Path, query: str) -> tuple[Client, float]:
@@ -43,7 +63,7 @@ def take_turns(
 
 
 def p95(values: Sequence[float]) -> float:
-    return statistics.quantiles(values, n=20)[-1]
+    return quantiles(values, n=20)[-1]
 
 
 def megabytes(client: Client) -> float:
@@ -51,81 +71,90 @@ def megabytes(client: Client) -> float:
     return sum(each.memory_info().rss for each in (process, *process.children(True))) / 2**20
 
 
-def saves(client: Client, root: Path, count: int) -> Iterator[tuple[float, float]]:
+def saves(client: Client, root: Path, count: int) -> tuple[list[float], list[float]]:
     """Gut the page that a passing case expects; time until searchable, and until diagnosed."""
     workspace = Workspace.open(root, {"stage": "keyword"})
     suite = load_suite(workspace.settings, workspace.disk.read)
     names, uri = workspace.catalog.names, (root / workspace.settings.queries).as_uri()
     passing = {c["q"] for c in client.request("chops/cases")["cases"] if c["verdict"] == "pass"}
     cases = [c for c in suite.cases if c.q in passing and c.kind == "exact" and len(c.expect) == 1]
+    searchable, diagnosed = [], []
     for number, case in enumerate(cases[:count]):
         page = names.find(case.expect[0])
         assert page
-        file, word = root / page.path, f"zyxwv{number}q"
+        file = root / page.path
         text = file.read_text("utf-8")
         client.open(file)
-        client.wait_until_ready()
-        start = time.perf_counter()
-        client.save(file, text.replace(case.q, word) + f"\n{word}\n")
-        while not client.search(f'"{word}"'):
-            time.sleep(0.002)
-        searchable = time.perf_counter()
-        if client.wait_for_diagnostic(uri, f"“{case.q}” regressed", 5):  # It may pass even so.
-            yield (searchable - start) * 1000, (time.perf_counter() - start) * 1000
-        client.save(file, text)
-        client.wait_until_ready()
-
-
-def measure(root: Path, scratch: Path, rounds: int) -> tuple[Figures, Figures]:
-    queries = distinct_queries(root, 1000)
-    index = Workspace.open(root, {"stage": "keyword"}).index
-    probe = next(page for page in map(index.page, index.slots) if len(page.sections) > 3)
-    word = max(probe.sections[1].heading.split(), key=len)
-    cold: list[float] = []
-    theirs: list[float] = []
-    warm: list[float] = []
-    for _ in range(rounds):
-        fresh_cache(scratch)
-        for command, times in ((["marksman", "server"], theirs), (SERVE, cold)):
-            client, elapsed = first_answer(command, root, word)
-            times.append(elapsed)
-            client.close()
-
-    client = Client(SERVE, root, {})
-    while client.request("chops/status")["stage"] != "static":
-        time.sleep(0.05)
-    while_embedding = latencies(client, queries[:100])
+        # Two saves, since polling for the first time would take the server's time from the second.
+        for word, polls in ((f"zyxwv{number}p", True), (f"zyxwv{number}q", False)):
+            client.wait_until_ready()
+            start = time.perf_counter()
+            client.save(file, text.replace(case.q, word) + f"\n{word}\n")
+            if polls:
+                while not client.search(f'"{word}"'):
+                    time.sleep(0.002)
+                searchable.append((time.perf_counter() - start) * 1000)
+            elif client.wait_for_diagnostic(uri, f"“{case.q}” regressed", 2):  # It may still pass.
+                diagnosed.append((time.perf_counter() - start) * 1000)
+            client.wait_until_ready()
+            client.save(file, text)
     client.wait_until_ready()
-    ours: Figures = {"memory, after embedding": megabytes(client)}
-    client.close()
-    for _ in range(rounds):
-        client, elapsed = first_answer(SERVE, root, word)
-        warm.append(elapsed)
+    return searchable, diagnosed
+
+
+def starts(root: Path, scratch: Path, word: str, queries: Sequence[str], rounds: int) -> Figures:
+    """The first answer of each server, and ours while and after it embeds for the first time."""
+    times: dict[str, list[float]] = defaultdict(list)
+
+    def start(kind: str, command: Sequence[str]) -> None:
+        client, elapsed = first_answer(command, root, word)
+        times[kind].append(elapsed)
         client.close()
 
-    marksman, _ = first_answer(["marksman", "server"], root, word)
-    their_memory = megabytes(marksman)
-    (root / "chops-lsp.toml").write_text('stage = "static"\n')
+    for _ in range(rounds):
+        fresh_cache(scratch)
+        start("their start", MARKSMAN)
+        start("cold start", SERVE)
     client = Client(SERVE, root, {})
+    while client.request("chops/status")["stage"] in (None, "keyword"):
+        time.sleep(0.05)
+    times["while embedding"] = latencies(client, queries)
     client.wait_until_ready()
-    at_static, beside_static = take_turns(client, marksman, queries[100:400])
+    times["memory after embedding"] = [megabytes(client)]
     client.close()
-    (root / "chops-lsp.toml").unlink()
+    for _ in range(rounds):
+        start("warm start", SERVE)
+    return {kind: median(values) for kind, values in times.items()}
 
+
+def race(root: Path, word: str, queries: Sequence[str], stage: str) -> Figures:
+    """Both servers, newly started. Marksman speeds up as .NET compiles it, so time two series."""
+    (root / "chops-lsp.toml").write_text(f'stage = "{stage}"\n')
+    marksman, _ = first_answer(MARKSMAN, root, word)
     client = Client(SERVE, root, {})
     client.wait_until_ready()
-    ours["memory"] = megabytes(client)
-    by_us, by_them = take_turns(client, marksman, queries[400:700])
+    figures = {"memory": megabytes(client), "their memory": megabytes(marksman)}
+    for series, part in (("first", queries[:_SERIES]), ("next", queries[_SERIES:])):
+        for whose, times in zip(("", "their "), take_turns(client, marksman, part), strict=True):
+            figures[f"{whose}median {stage} {series}"] = median(times)
+            figures[f"{whose}p95 {stage} {series}"] = p95(times)
+    client.close()
     marksman.close()
-    searchable, diagnosed = zip(*saves(client, root, 8), strict=True)
+    (root / "chops-lsp.toml").unlink()
+    return figures
 
+
+def edits(root: Path, file: Path, queries: Iterator[str]) -> Figures:
+    """Saves, queries during the eval that follows a save, and the rest after it."""
+    client = Client(SERVE, root, {})
+    client.wait_until_ready()
+    searchable, diagnosed = saves(client, root, 12)
     during_eval: list[float] = []
-    file, pending = root / probe.path, iter(queries[700:])
     text = file.read_text("utf-8")
     for number in range(10):
         client.save(file, f"{text}\nEdit {number}.\n")
         while len(during_eval) < 20 * (number + 1) and not client.request("chops/status")["ready"]:
-            during_eval += latencies(client, [next(pending)])
+            during_eval += latencies(client, [next(queries)])
         client.wait_until_ready()
     client.save(file, text)
     client.wait_until_ready()
@@ -135,33 +164,25 @@ def measure(root: Path, scratch: Path, rounds: int) -> tuple[Figures, Figures]:
     time.sleep(5)
     idle = sum(process.cpu_times()[:2]) - before
     client.close()
+    return {
+        "searchable": median(searchable),
+        "diagnosed": median(diagnosed),
+        "during eval": median(during_eval),
+        "idle": idle * 1000,
+    }
 
-    median = statistics.median
-    ours |= {
-        "first answer, never seen": median(cold),
-        "first answer, cache warm": median(warm),
-        "median query, contextual": median(by_us),
-        "p95 query, contextual": p95(by_us),
-        "median query, static": median(at_static),
-        "save until searchable": median(searchable),
-        "save until diagnostics": median(diagnosed),
-        "median query while embedding (÷ ours at rest)": median(while_embedding),
-        "median query during eval (÷ ours at rest)": median(during_eval),
-        "CPU in 5 idle seconds": idle * 1000,
-    }
-    references = {
-        "first answer": median(theirs),
-        "save": median(theirs),
-        "memory": their_memory,
-        "median query, contextual": median(by_them),
-        "median query, static": median(beside_static),
-        "p95": p95(by_them),
-        "median query while": median(at_static),
-        "median query during": median(by_us),
-    }
-    return ours, {
-        row: v for row in ours for start, v in references.items() if row.startswith(start)
-    }
+
+def measure(root: Path, scratch: Path, rounds: int) -> Figures:
+    queries = distinct_queries(root, 2 * _SERIES)
+    index = Workspace.open(root, {"stage": "keyword"}).index
+    probe = next(page for page in map(index.page, index.slots) if len(page.sections) > 3)
+    word = max(probe.sections[1].heading.split(), key=len)
+    return (
+        starts(root, scratch, word, queries[:100], rounds)
+        | race(root, word, queries, "static")
+        | race(root, word, queries, "contextual")
+        | edits(root, root / probe.path, iter(queries))
+    )
 
 
 def main() -> None:
@@ -173,16 +194,13 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         for times in arguments.times:
             root = copy_corpus(arguments.corpus, Path(scratch).resolve() / f"x{times}", times)
-            ours, reference = measure(root, Path(scratch), arguments.rounds)
+            figures = measure(root, Path(scratch), arguments.rounds)
             print(f"\n{len(list(root.rglob('*.md*'))):,} files; times in ms, memory in MB\n")
             print("| | chops-lsp | Marksman | Ratio |\n|---|---|---|---|")
-            for row, value in ours.items():
-                other = (
-                    f"{reference[row]:.1f} | {value / reference[row]:.2f}"
-                    if row in reference
-                    else " | "
-                )
-                print(f"| {row} | {value:.1f} | {other} |", flush=True)
+            for row, *keys in _ROWS:
+                ours, theirs = (figures[key] for key in keys)
+                print(f"| {row} | {ours:.1f} | {theirs:.1f} | {ours / theirs:.2f} |")
+            print(f"\nCPU in 5 idle seconds: {figures['idle']:.0f} ms", flush=True)
 
 
 if __name__ == "__main__":

@@ -127,6 +127,11 @@ def test_an_edit_embeds_only_the_chunks_that_changed(root, real_model, encoded):
     assert workspace.index.parts[0].segment is base
 
 
+def test_a_page_that_is_read_again_equals_its_cached_copy(sample):
+    parsed = open_workspace(sample, stage="keyword").index.pages
+    assert open_workspace(sample, stage="keyword").index.pages == parsed
+
+
 def test_a_warm_start_parses_and_embeds_nothing(sample, encoded, monkeypatch):
     before = results(open_workspace(sample), ["undo a bad deploy"])
     encoded.clear()

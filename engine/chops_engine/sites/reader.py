@@ -100,9 +100,10 @@ def read_page(site: Site, path: str, text: str, context: Context) -> Page:
         front_matter_end=text.count("\n", 0, front.body - 1) + 1 if front.body else 0,
         titled=titled,
         problem=front.problem,
-        sections=sections or [Section("", 0, title_line or 1, "", "", (), "")],
+        # Lists, not tuples, so that the page equals its copy from the snapshot.
+        sections=sections or [Section("", 0, title_line or 1, "", "", [], "")],
         links=[
-            (label, routes)
+            [label, routes]
             for label, target in links
             if (routes := link_routes(target, path, url, mount.folder, layout.options.base))
         ],
