@@ -170,7 +170,7 @@ BROKEN = {
     "deep TOML": ("+++\na = " + "[" * 70 + "]" * 70 + "\n+++\n", 2, "64 levels"),
     "deeper TOML": ("+++\na = " + "[" * 5000 + "\n+++\n", 2, "64 levels"),
     "deep TOML key": ("+++\na = 1\n" + "b." * 50_000 + "c = 1\n+++\n", 3, "64 levels"),
-    "deep JSON": ('{"a": ' + "[" * 5000 + "\n", 1, "64 levels"),
+    "deep JSON": ('{"a": ' + "[" * 5000 + "]" * 5000 + "}\n", 1, "64 levels"),
     "huge number": ("+++\ntitle = 0x" + "f" * 5000 + "\n+++\n", 2, "too large"),
     "too long": ("---\na: " + "b" * limits.FRONT_MATTER_CHARS + "\n---\n", 2, "256 KiB"),
     "alias bomb": (

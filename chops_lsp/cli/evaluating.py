@@ -219,7 +219,7 @@ def _print_difference(evaluation: Evaluation, before: list[Outcome], ref: str) -
     for old, new in zip(before, evaluation.outcomes, strict=True):
         known = "" if new.case.gate else " (a known failure)"
         if regression := evaluation.regressions.get(new.case):
-            say(Styled("regressed  ", "red"), regression.told_on(""))
+            say(Styled(f"{'lost':11}", "red"), regression.told_on(""))
         elif (old.verdict, old.rank) != (new.verdict, new.rank):
             label = "gained" if new.passed else "lost" if old.passed else "moved"
             story = f"“{new.case.q}”{known}: was {old.standing}; now {new.standing}."
