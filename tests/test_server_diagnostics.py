@@ -185,6 +185,14 @@ async def test_a_config_that_the_site_inherits_applies_live(root):
         await editor.comes_to_find("soup", ["docs/a.md"])
 
 
+async def test_a_parent_config_outside_the_root_is_passed_over(root, tmp_path_factory):
+    outside = write(tmp_path_factory.mktemp("outside"), {"base.yml": "exclude_docs: a.md"})
+    files = {"mkdocs.yml": f"INHERIT: {outside / 'base.yml'}", "docs/a.md": page("A", "soup")}
+    async with editing(write(root, KEYWORD | files)) as editor:
+        assert (await editor.ready()).problem is None
+        assert await editor.search("soup") == ["docs/a.md"]
+
+
 async def test_a_flood_is_one_summary_and_the_open_pages(root):
     write(root, {**KEYWORD, **{f"{n:03}.md": page(f"P{n}", tags=None) for n in range(501)}})
     async with editing(root) as editor:

@@ -13,7 +13,7 @@ from ..check import standing_findings
 from ..evaluation.baseline import Baseline
 from ..evaluation.cases import Suite, load_suite
 from ..evaluation.run import Evaluation, evaluate
-from ..files import FOLDER_DEFAULTS, Disk, OpenFiles, is_markdown, join
+from ..files import FOLDER_DEFAULTS, Disk, OpenFiles, is_markdown, join, parents
 from ..findings import Finding
 from ..pages.page import Page
 from ..ranking.searcher import Searcher
@@ -285,10 +285,7 @@ class Session:
         settings, layout = workspace.settings, workspace.layout
         folders = {"", *layout.tops, *(join(layout.folder, name) for name in CONFIG_FOLDERS)}
         files = settings.queries, settings.known_failures, layout.options.parent
-        folders |= set(map(posixpath.dirname, files))
-        for folder in list(folders):
-            while folder:
-                folders.add(folder := posixpath.dirname(folder))
+        folders |= {above for path in (*folders, *files) for above in parents(path)}
         watches = plan(self.root, workspace.listing, folders)
         if self._watcher.watch(watches, git.state_folders(self.root)):
             self.inbox.post(Mail(rescan=True))  # For what changed between the walk and the watch.
