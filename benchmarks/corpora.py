@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from chops_engine.evaluation.cases import Case, load_suite, parse_cases
-from chops_engine.names import PageNames
 from chops_engine.ranking.searcher import Searcher
 from chops_engine.settings import STAGES, Stage
 from chops_engine.workspace import Workspace
@@ -18,7 +17,6 @@ _LABELS = Path(__file__).with_name("labels")
 class Corpus(NamedTuple):
     name: str
     workspace: Workspace
-    names: PageNames
     cases: list[Case]
     """The corpus's own cases, which are the ones that are scored."""
     training: list[Case]
@@ -32,8 +30,8 @@ class Corpus(NamedTuple):
         return replace(searcher, meanings=meanings)
 
     def expected(self, case: Case) -> list[str]:
-        pages = filter(None, map(self.names.find, case.expect))
-        return [page.path for page in pages if page.path in self.workspace.index.slots]
+        paths = self.workspace.catalog.names.paths(case.expect)
+        return [path for path in paths if path in self.workspace.index.slots]
 
 
 def open_corpus(folder: Path, flags: Mapping[str, Any]) -> Corpus:
@@ -43,6 +41,6 @@ def open_corpus(folder: Path, flags: Mapping[str, Any]) -> Corpus:
     own = load_suite(workspace.settings, workspace.disk.read).cases
     labels = _LABELS / f"{folder.resolve().name}.toml"
     ours = parse_cases(labels.name, labels.read_text("utf-8"), True)[0] if labels.exists() else []
-    corpus = Corpus(folder.resolve().name, workspace, workspace.catalog.names, own, [])
+    corpus = Corpus(folder.resolve().name, workspace, own, [])
     corpus.training.extend(case for case in own + ours if not case.expect or corpus.expected(case))
     return corpus

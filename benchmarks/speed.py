@@ -30,8 +30,8 @@ _ROWS = (
         for series in ("first", "next")
         for what in ("median contextual", "p95 contextual", "median static")
     ),
-    ("Memory when ready", "memory", "their memory"),
-    ("Memory after the first embedding", "memory after embedding", "their memory"),
+    ("Memory when ready", "memory contextual", "their memory contextual"),
+    ("Memory after the first embedding", "memory after embedding", "their memory contextual"),
     ("Save until searchable, to its first answer", "searchable", "their start"),
     ("Save until diagnostics, to its first answer", "diagnosed", "their start"),
     ("Query while embedding, to ours at rest", "while embedding", "median static first"),
@@ -116,7 +116,7 @@ def starts(root: Path, scratch: Path, word: str, queries: Sequence[str], rounds:
         start("their start", MARKSMAN)
         start("cold start", SERVE)
     client = Client(SERVE, root, {})
-    while client.request("chops/status")["stage"] in (None, "keyword"):
+    while client.request("chops/status")["stage"] == "keyword":
         time.sleep(0.05)
     times["while embedding"] = latencies(client, queries)
     client.wait_until_ready()
@@ -133,7 +133,7 @@ def race(root: Path, word: str, queries: Sequence[str], stage: str) -> Figures:
     marksman, _ = first_answer(MARKSMAN, root, word)
     client = Client(SERVE, root, {})
     client.wait_until_ready()
-    figures = {"memory": megabytes(client), "their memory": megabytes(marksman)}
+    figures = {f"memory {stage}": megabytes(client), f"their memory {stage}": megabytes(marksman)}
     for series, part in (("first", queries[:_SERIES]), ("next", queries[_SERIES:])):
         for whose, times in zip(("", "their "), take_turns(client, marksman, part), strict=True):
             figures[f"{whose}median {stage} {series}"] = median(times)

@@ -100,11 +100,8 @@ def _page_markdown(ls: Server, document: Document) -> str:
     if path not in view.searcher.index.slots:
         return markdown(f"Not searchable: {view.pages[path].hidden or 'it is a section page'}.")
     names = view.catalog.names
-    cases = [
-        case
-        for case in load_suite(view.settings, folder.session.disk().read).cases
-        if any((page := names.find(name)) and page.path == path for name in case.expect)
-    ]
+    suite = load_suite(view.settings, folder.session.disk().read)
+    cases = [case for case in suite.cases if path in names.paths(case.expect)]
     outcomes = [judge(case, view.searcher, names) for case in cases]
     outcomes.sort(key=lambda outcome: (outcome.passed, not outcome.case.gate))
     shown = outcomes[: _CASES - bool(ls.last_search)]

@@ -55,8 +55,7 @@ def code_lens(ls: Server, params: types.CodeLensParams) -> list[types.CodeLens]:
             title = _verdict(outcome, view) if outcome else _waiting(view)
             lenses.append(_lens(case.first_line, title, EXPLAIN, query=case.q, uri=uri))
         return lenses
-    names = view.catalog.names
-    own = [c for c in cases if any((page := names.find(n)) and page.path == path for n in c.expect)]
+    own = [case for case in cases if path in view.catalog.names.paths(case.expect)]
     if not own:
         return [_lens(1, "No labelled queries · add one", ADD_QUERY, uri=uri)]
     if any(case[:2] not in judged for case in own):

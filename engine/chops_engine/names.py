@@ -1,7 +1,7 @@
 """The names by which people refer to a page: its URL, or its path from the root."""
 
 import functools
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from urllib.parse import unquote, urlsplit
 
 from .files import composed, is_markdown, under
@@ -14,7 +14,6 @@ class PageNames:
         """A URL may start with `base`, the path at which the site is served."""
         self.pages = pages
         self._base = url_route(base)
-        self._by_loose_name: dict[str, Page] = {}
 
     @functools.cached_property
     def _by_url(self) -> dict[str, Page]:
@@ -26,13 +25,14 @@ class PageNames:
                 by_url[page.url] = min(page, other, key=lambda p: (bool(p.hidden), p.path))
         return by_url
 
+    @functools.cached_property
+    def _by_loose_name(self) -> dict[str, Page]:
+        by_route = {url_route(url): page for url, page in self._by_url.items() if url}
+        return by_route | {composed(path): page for path, page in self.pages.items()}
+
     def find(self, name: str) -> Page | None:
         if page := self.pages.get(name) or self._by_url.get(name):
             return page
-        if not self._by_loose_name:
-            loose = {url_route(url): page for url, page in self._by_url.items() if url}
-            loose |= {composed(p): page for p, page in self.pages.items()}
-            self._by_loose_name = loose
         name = composed(name.strip().replace("\\", "/"))
         if page := self._by_loose_name.get(name.removeprefix("./").lstrip("/")):
             return page
@@ -44,6 +44,10 @@ class PageNames:
             return None
         route = url_route(path)
         return self._by_loose_name.get(self._below_base(route)) or self._by_loose_name.get(route)
+
+    def paths(self, names: Iterable[str]) -> list[str]:
+        """The path of each name that is a page's."""
+        return [page.path for page in map(self.find, names) if page]
 
     def _below_base(self, route: str) -> str:
         return (route.removeprefix(self._base) or "/") if under(route, self._base) else route

@@ -18,7 +18,7 @@ class TitleSearch(NamedTuple):
 
 def unexpected(searcher: Searcher, names: PageNames, cases: Iterable[Case]) -> list[str]:
     """The pages that are no case's first expectation."""
-    wanted = {page.path for case in cases if case.expect and (page := names.find(case.expect[0]))}
+    wanted = set(names.paths(case.expect[0] for case in cases if case.expect))
     return [path for path in searcher.index.slots if path not in wanted]
 
 

@@ -41,10 +41,8 @@ class Outcome(NamedTuple):
 
 def judge(case: Case, searcher: Searcher, names: PageNames) -> Outcome:
     ranking = searcher.search(case.q)
-    pages = filter(None, map(names.find, case.expect))
-    ranks = {
-        page.path: ranking.rank(page.path) for page in pages if page.path in searcher.index.slots
-    }
+    paths = names.paths(case.expect)
+    ranks = {path: ranking.rank(path) for path in paths if path in searcher.index.slots}
     expected = sorted(ranks, key=lambda path: ranks[path] or searcher.index.size + 1)
     rank = ranks[expected[0]] if expected else None
     verdict: Verdict = "pass" if rank == 1 else "top3" if rank and rank <= 3 else "fail"

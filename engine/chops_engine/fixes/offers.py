@@ -79,7 +79,7 @@ def record_query(query: str, page: Page, disk: Disk, settings: Settings, names: 
     """Add a gate case that expects `page`, named as the other cases name theirs."""
     suite = load_suite(settings, disk.read)
     for case in suite.cases:
-        if case.q == query and any(names.find(name) is page for name in case.expect):
+        if case.q == query and page.path in names.paths(case.expect):
             raise ChopsError(f"“{query}” already expects this page, at {case.path}:{case.line}")
     style = next((name for case in suite.cases for name in case.expect), page.path)
     name = in_style_of(style, page)
