@@ -6,10 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from chops_engine.evaluation.cases import Case, load_suite, parse_cases
-from chops_engine.ranking.searcher import Searcher
-from chops_engine.settings import STAGES, Stage
-from chops_engine.workspace import Workspace
+from chops_engine.base.stages import STAGES, Stage
+from chops_engine.checks.cases import Case, load_suite, parse_cases
+from chops_engine.search.searcher import Searcher
+from chops_engine.workspace.workspace import Workspace
 
 _LABELS = Path(__file__).with_name("labels")
 

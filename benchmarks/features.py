@@ -14,13 +14,13 @@ from pathlib import Path
 
 import numpy as np
 from client import SERVE, Client, timed
-from sites import copy_corpus, distinct_queries, fresh_cache
 
-from chops_engine.evaluation.cases import load_suite
-from chops_engine.index.chunks import Chunker
+from chops_engine.checks.cases import load_suite
 from chops_engine.models import store
 from chops_engine.models.encoder import Encoder
-from chops_engine.workspace import Workspace, usable_cores
+from chops_engine.text.chunks import Chunker
+from chops_engine.workspace.workspace import Workspace, usable_cores
+from sites import copy_corpus, distinct_queries, fresh_cache
 
 _FLOOR = """
 import sys, click, numpy, onnxruntime, pyromark, safetensors.numpy, Stemmer, tokenizers

@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 from corpora import Corpus
 
-from chops_engine.arrays import Bools, Floats
-from chops_engine.ranking.blend import BlendRanking
-from chops_engine.ranking.scoring import MEANING_SIGNALS, WORD_SIGNALS
-from chops_engine.ranking.searcher import Searcher
-from chops_engine.ranking.weights import StageWeights
-from chops_engine.settings import STAGES, Stage
+from chops_engine.base.arrays import Bools, Floats
+from chops_engine.base.stages import STAGES, Stage
+from chops_engine.search.blend.ranker import BlendRanking
+from chops_engine.search.blend.scoring import MEANING_SIGNALS, WORD_SIGNALS
+from chops_engine.search.blend.weights import StageWeights
+from chops_engine.search.searcher import Searcher
 
 _L2 = 0.15
 _L2_BETWEEN_KINDS = 0.15

@@ -14,10 +14,11 @@ from typing import NamedTuple
 from corpora import Corpus, open_corpus
 from fitting import Example, fit, gather, log_losses, signal_names
 
-from chops_engine.evaluation.cases import Case
-from chops_engine.ranking.searcher import Searcher
-from chops_engine.ranking.weights import fitted
-from chops_engine.settings import STAGES, Settings, Stage
+from chops_engine.base.stages import STAGES, Stage
+from chops_engine.checks.cases import Case
+from chops_engine.config.settings import Settings
+from chops_engine.search.blend.weights import fitted
+from chops_engine.search.searcher import Searcher
 
 Engine = Callable[[str], list[str]]
 

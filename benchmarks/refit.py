@@ -7,8 +7,8 @@ from pathlib import Path
 from corpora import open_corpus
 from fitting import fit, gather
 
-from chops_engine.ranking.weights import FILE
-from chops_engine.settings import STAGES
+from chops_engine.base.stages import STAGES
+from chops_engine.search.blend.weights import FILE
 
 
 def main() -> None:

@@ -7,11 +7,11 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from chops_engine.cache import cache_folder
-from chops_engine.evaluation.cases import load_suite
+from chops_engine.checks.cases import load_suite
+from chops_engine.config.settings import Settings
 from chops_engine.models.provider import Provider
-from chops_engine.settings import Settings
-from chops_engine.workspace import Workspace
+from chops_engine.storage.cache import cache_folder
+from chops_engine.workspace.workspace import Workspace
 
 _PROSE_WORD = re.compile(r"(?<= )[a-z]{5,}(?= )")
 _HEADING = re.compile(r"^(#{1,6} .*?|title(?::| =) *[\"']?[^\"'\n>|]+?)(?=[\"']?$)", re.M)

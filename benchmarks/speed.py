@@ -13,10 +13,10 @@ from statistics import median, quantiles
 
 import psutil
 from client import SERVE, Client, timed
-from sites import copy_corpus, distinct_queries, fresh_cache
 
-from chops_engine.evaluation.cases import load_suite
-from chops_engine.workspace import Workspace
+from chops_engine.checks.cases import load_suite
+from chops_engine.workspace.workspace import Workspace
+from sites import copy_corpus, distinct_queries, fresh_cache
 
 Figures = dict[str, float]
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import Any
 
-from chops_engine.evaluation.verdicts import Outcome
-from chops_engine.ranking.explanation import Explanation
-from chops_engine.ranking.ranking import Hit, Ranking, Reason
-from chops_engine.ranking.snippets import Snippet, snippet
+from chops_engine.checks.verdicts import Outcome
+from chops_engine.search.explanation import Explanation
+from chops_engine.search.ranking import Hit, Ranking, Reason
+from chops_engine.search.snippets import Snippet, snippet
 
 Json = dict[str, Any]
 

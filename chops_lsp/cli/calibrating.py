@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from chops_engine.errors import ChopsError
-from chops_engine.evaluation import calibrate
-from chops_engine.evaluation.calibrate import Walk
-from chops_engine.evaluation.cases import Case
-from chops_engine.evaluation.verdicts import Difference, Outcome, Recall, judge_all
-from chops_engine.ranking.searcher import Searcher
-from chops_engine.settings import KNOBS
-from chops_engine.workspace import Workspace
+from chops_engine.base.errors import ChopsError
+from chops_engine.checks import calibrate
+from chops_engine.checks.calibrate import Walk
+from chops_engine.checks.cases import Case
+from chops_engine.checks.verdicts import Difference, Outcome, Recall, judge_all
+from chops_engine.config.settings import KNOBS
+from chops_engine.search.searcher import Searcher
+from chops_engine.workspace.workspace import Workspace
 
 from ..payloads import Json
 from .evaluating import Options, explain_outcomes, read_suite, require_cases

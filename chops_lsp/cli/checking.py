@@ -3,16 +3,16 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from chops_engine import git
-from chops_engine.check import standing_findings
-from chops_engine.errors import ModelUnavailable
-from chops_engine.evaluation.baseline import Baseline
-from chops_engine.evaluation.cases import load_suite
-from chops_engine.evaluation.run import evaluate
-from chops_engine.findings import Finding
-from chops_engine.ranking.wording import counted
-from chops_engine.steps import finish
-from chops_engine.workspace import BadConfig
+from chops_engine.base.errors import ModelUnavailable
+from chops_engine.base.findings import Finding
+from chops_engine.base.steps import finish
+from chops_engine.base.wording import counted
+from chops_engine.checks.baseline import Baseline
+from chops_engine.checks.cases import load_suite
+from chops_engine.checks.check import standing_findings
+from chops_engine.checks.run import evaluate
+from chops_engine.storage import git
+from chops_engine.workspace.workspace import BadConfig
 
 from . import reports
 from .options import Request, describe

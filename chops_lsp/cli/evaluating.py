@@ -4,20 +4,20 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from chops_engine import git
-from chops_engine.errors import ChopsError, Unreadable
-from chops_engine.evaluation import coverage
-from chops_engine.evaluation.baseline import Baseline
-from chops_engine.evaluation.cases import Suite, load_suite, parse_cases
-from chops_engine.evaluation.run import Evaluation, evaluate, failure_message, stale_entries
-from chops_engine.evaluation.verdicts import Difference, Outcome, Recall, recall_by_kind
-from chops_engine.files import Disk
-from chops_engine.findings import Finding
-from chops_engine.ranking.explanation import explain
-from chops_engine.ranking.searcher import Searcher
-from chops_engine.ranking.wording import counted, ordinal
-from chops_engine.steps import finish
-from chops_engine.workspace import Workspace
+from chops_engine.base.errors import ChopsError, Unreadable
+from chops_engine.base.findings import Finding
+from chops_engine.base.steps import finish
+from chops_engine.base.wording import counted, ordinal
+from chops_engine.checks import coverage
+from chops_engine.checks.baseline import Baseline
+from chops_engine.checks.cases import Suite, load_suite, parse_cases
+from chops_engine.checks.run import Evaluation, evaluate, failure_message, stale_entries
+from chops_engine.checks.verdicts import Difference, Outcome, Recall, recall_by_kind
+from chops_engine.search.explanation import explain
+from chops_engine.search.searcher import Searcher
+from chops_engine.storage import git
+from chops_engine.storage.disk import Disk
+from chops_engine.workspace.workspace import Workspace
 
 from ..payloads import Json, explanation_json, outcome_json
 from . import reports

@@ -8,8 +8,8 @@ from typing import Any
 
 import click
 
-from chops_engine.errors import ChopsError
-from chops_engine.settings import KNOBS
+from chops_engine.base.errors import ChopsError
+from chops_engine.config.settings import KNOBS
 
 from .. import __version__
 from .options import Numbers, Request, report_format, workspace_options
@@ -180,7 +180,7 @@ def completion(shell: str) -> None:
 @cli.command()
 def schema() -> None:
     """Print the JSON schema of chops-lsp.toml."""
-    from chops_engine.settings import json_schema
+    from chops_engine.config.settings import json_schema
 
     from .terminal import print_json
 

@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from chops_engine.errors import ChopsError
-from chops_engine.settings import KNOBS, RANKINGS, STAGES, Settings
+from chops_engine.base.errors import ChopsError
+from chops_engine.base.stages import STAGES
+from chops_engine.config.settings import KNOBS, RANKINGS, Settings
 
 from .terminal import Progress, warn
 
 if TYPE_CHECKING:
-    from chops_engine.workspace import Workspace
+    from chops_engine.workspace.workspace import Workspace
 
 Command = Callable[..., None]
 
@@ -31,7 +32,7 @@ class Request(NamedTuple):
 
     def open(self, preload: Progress | None = None) -> "Workspace":
         """The workspace, read but not embedded."""
-        from chops_engine.workspace import Workspace
+        from chops_engine.workspace.workspace import Workspace
 
         workspace = Workspace.open(self.root(), self.flags, preload)
         ranking = workspace.settings.ranking

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 import click
 
-from chops_engine.findings import Finding
+from chops_engine.base.findings import Finding
 
 from ..text import printable
 from .terminal import say

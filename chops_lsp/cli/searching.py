@@ -1,12 +1,12 @@
 """`search` and `explain`."""
 
-from chops_engine.errors import ChopsError, ModelUnavailable
-from chops_engine.ranking import explanation as explanations
-from chops_engine.ranking.explanation import Explanation
-from chops_engine.ranking.ranking import Hit
-from chops_engine.ranking.snippets import Snippet, snippet
-from chops_engine.ranking.wording import excerpt, ordinal, quoted
-from chops_engine.workspace import Workspace
+from chops_engine.base.errors import ChopsError, ModelUnavailable
+from chops_engine.base.wording import excerpt, ordinal, quoted
+from chops_engine.search import explanation as explanations
+from chops_engine.search.explanation import Explanation
+from chops_engine.search.ranking import Hit
+from chops_engine.search.snippets import Snippet, snippet
+from chops_engine.workspace.workspace import Workspace
 
 from ..payloads import explanation_json, result_json
 from .options import Request
@@ -59,7 +59,7 @@ def search(request: Request, query: str, limit: int) -> None:
 
 
 def explain(request: Request, query: str, name: str | None) -> None:
-    from chops_engine.evaluation.run import why_unknown
+    from chops_engine.checks.run import why_unknown
 
     workspace = _best_available(request)
     paths = []

@@ -1,11 +1,11 @@
 """`init` and `model`."""
 
-from chops_engine.errors import ChopsError
-from chops_engine.files import Disk, within
-from chops_engine.fixes.starter import starter_files
+from chops_engine.assist.starter import starter_files
+from chops_engine.base.errors import ChopsError
+from chops_engine.config.settings import LOCK
 from chops_engine.models.provider import Provider
-from chops_engine.settings import LOCK
-from chops_engine.workspace import strict_settings
+from chops_engine.storage.disk import Disk, within
+from chops_engine.workspace.workspace import strict_settings
 
 from .options import Request
 from .terminal import Progress, Styled, print_json, say

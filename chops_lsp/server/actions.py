@@ -4,10 +4,10 @@ from collections.abc import Collection
 
 from lsprotocol import types
 
-from chops_engine.errors import ChopsError
-from chops_engine.fixes.edit import Fix
-from chops_engine.fixes.offers import case_fixes, follow_renames, page_fixes
-from chops_engine.ranking.wording import excerpt
+from chops_engine.assist.edit import Fix
+from chops_engine.assist.offers import case_fixes, follow_renames, page_fixes
+from chops_engine.base.errors import ChopsError
+from chops_engine.base.wording import excerpt
 
 from ..text import printable
 from .commands import ADD_QUERY

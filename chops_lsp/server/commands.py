@@ -5,8 +5,8 @@ from typing import Any
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
-from chops_engine.errors import ChopsError
-from chops_engine.fixes.offers import record_query
+from chops_engine.assist.offers import record_query
+from chops_engine.base.errors import ChopsError
 
 from .hover import explain_request
 from .search import text_param

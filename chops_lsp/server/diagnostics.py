@@ -6,9 +6,10 @@ from collections.abc import Callable, Collection, Iterable
 
 from lsprotocol import types
 
-from chops_engine.files import Disk, is_markdown
-from chops_engine.findings import Finding
+from chops_engine.base.findings import Finding
+from chops_engine.base.paths import is_markdown
 from chops_engine.live.session import View
+from chops_engine.storage.disk import Disk
 
 from ..text import printable
 from .documents import Positions, lines_of, point

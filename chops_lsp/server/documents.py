@@ -8,9 +8,9 @@ from pathlib import Path
 from lsprotocol import types
 from pygls import uris
 
-from chops_engine.errors import Unreadable
-from chops_engine.files import Disk
-from chops_engine.fixes.edit import Edit
+from chops_engine.assist.edit import Edit
+from chops_engine.base.errors import Unreadable
+from chops_engine.storage.disk import Disk
 
 _UNIT_BYTES = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 

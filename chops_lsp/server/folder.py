@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from lsprotocol import types
 
-from chops_engine.fixes.edit import Edit
+from chops_engine.assist.edit import Edit
 from chops_engine.live.session import Session, View
 
 from .diagnostics import Publisher, all_findings

@@ -6,13 +6,13 @@ from typing import Any
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
-from chops_engine.errors import ChopsError
-from chops_engine.evaluation.cases import Case, load_suite
-from chops_engine.evaluation.verdicts import judge
+from chops_engine.base.errors import ChopsError
+from chops_engine.base.wording import listed, ordinal, quoted
+from chops_engine.checks.cases import Case, load_suite
+from chops_engine.checks.verdicts import judge
 from chops_engine.live.session import View
-from chops_engine.ranking.explanation import Explanation, explain
-from chops_engine.ranking.ranking import Reason
-from chops_engine.ranking.wording import listed, ordinal, quoted
+from chops_engine.search.explanation import Explanation, explain
+from chops_engine.search.ranking import Reason
 
 from ..payloads import Json
 from ..text import markdown

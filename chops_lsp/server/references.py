@@ -6,10 +6,10 @@ from collections import Counter
 
 from lsprotocol import types
 
-from chops_engine.evaluation.cases import load_suite
-from chops_engine.evaluation.run import in_style_of
-from chops_engine.fixes.cursor import Slot, expect_slot, tag_slot
-from chops_engine.ranking.wording import counted
+from chops_engine.assist.cursor import Slot, expect_slot, tag_slot
+from chops_engine.base.wording import counted
+from chops_engine.checks.cases import load_suite
+from chops_engine.checks.run import in_style_of
 
 from ..text import printable
 from .documents import lines_of, point

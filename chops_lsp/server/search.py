@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
-from chops_engine.errors import ChopsError
-from chops_engine.ranking.ranking import Hit, Ranking
+from chops_engine.base.errors import ChopsError
+from chops_engine.search.ranking import Hit, Ranking
 
 from ..payloads import Json, reasons_json, result_json
 from ..text import printable

@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from chops_engine.files import Disk, is_markdown
+from chops_engine.base.paths import is_markdown
+from chops_engine.base.stages import STAGES
 from chops_engine.live.session import View
-from chops_engine.settings import STAGES
 from chops_engine.sites.generators import PLAIN
 from chops_engine.sites.layout import detect, find_root
+from chops_engine.storage.disk import Disk
 
 from .. import __version__
 from ..payloads import Json

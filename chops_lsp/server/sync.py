@@ -2,9 +2,9 @@
 
 from lsprotocol import types
 
-from chops_engine.errors import Unreadable
-from chops_engine.files import Disk
+from chops_engine.base.errors import Unreadable
 from chops_engine.live.inbox import SETTLING, TYPING, Mail
+from chops_engine.storage.disk import Disk
 
 from .documents import Positions, lines_of
 from .state import Server

@@ -4,11 +4,11 @@ from typing import Any
 
 from lsprotocol import types
 
-from chops_engine.evaluation.cases import load_suite
-from chops_engine.evaluation.run import failure_message
-from chops_engine.evaluation.verdicts import Outcome
+from chops_engine.base.wording import counted, ordinal
+from chops_engine.checks.cases import load_suite
+from chops_engine.checks.run import failure_message
+from chops_engine.checks.verdicts import Outcome
 from chops_engine.live.session import View
-from chops_engine.ranking.wording import counted, ordinal
 
 from ..payloads import Json, outcome_json
 from ..text import printable

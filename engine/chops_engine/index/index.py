@@ -11,13 +11,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, owners, ranges, starts_of
+from ..base.arrays import Bools, Floats, Ints, owners, ranges, starts_of, sum_by
 from ..pages.page import Page
-from ..sites.routes import routes_of
+from ..pages.routes import routes_of
+from ..text.analyzer import Analyzer, Field, tag_form
 from . import segment as segments
 from .languages import foreign_pages
 from .segment import OWN_FIELDS, Segment
-from .words import Analyzer, Field, tag_form
 
 B = 0.75
 """BM25's length normalisation."""
@@ -294,7 +294,12 @@ class Index:
 
     @cached_property
     def foreign(self) -> Bools:
-        return foreign_pages(self)
+        def count(words: list[str]) -> Floats:
+            found = self.matches(self.analyzer.stems(words))
+            in_text = found.counts * (found.fields == Field.BODY)
+            return sum_by(found.slots, in_text, self.size + 1)[:-1]
+
+        return foreign_pages(self.pages, self.field_lengths[:, Field.BODY], count) & self.live
 
     @cached_property
     def mostly_foreign(self) -> bool:

@@ -1,12 +1,10 @@
 """Tells which pages are not in English, by their function words and their script."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
 
-from ..arrays import Bools, Floats, sum_by
-from .words import Field, is_latin
-
-if TYPE_CHECKING:
-    from .index import Index
+from ..base.arrays import Bools, Floats, Ints
+from ..pages.page import Page
+from ..text.analyzer import is_latin
 
 _ENGLISH = "the and of to is with you this for"
 _OTHERS = (
@@ -16,14 +14,13 @@ _OTHERS = (
 )
 
 
-def foreign_pages(index: "Index") -> Bools:
-    def count(words: str) -> Floats:
-        found = index.matches(index.analyzer.stems(words.split()))
-        return sum_by(found.slots, found.counts * (found.fields == Field.BODY), index.size + 1)[:-1]
-
-    english, lengths = count(_ENGLISH), index.field_lengths[:, Field.BODY]
-    foreign: Bools = count(_OTHERS) > english + 0.02 * lengths
-    for slot in (index.live & ~foreign & (english < 0.03 * lengths)).nonzero()[0].tolist():
-        page = index.pages[slot]
+def foreign_pages(
+    pages: Sequence[Page], lengths: Floats | Ints, count: Callable[[list[str]], Floats]
+) -> Bools:
+    """`count` gives how often each page's text holds any of some words."""
+    english = count(_ENGLISH.split())
+    foreign: Bools = count(_OTHERS.split()) > english + 0.02 * lengths
+    for slot in (~foreign & (english < 0.03 * lengths)).nonzero()[0].tolist():
+        page = pages[slot]
         foreign[slot] = not is_latin(page.title + page.sections[0].text[:200])
     return foreign

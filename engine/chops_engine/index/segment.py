@@ -16,9 +16,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints, owners, select_rows, starts_of
+from ..base.arrays import Floats, Ints, owners, select_rows, starts_of
 from ..pages.page import Page
-from .words import Analyzer, Field
+from ..text.analyzer import Analyzer, Field
 
 OWN_FIELDS = Field.LINK
 _REMEMBERED = 4096

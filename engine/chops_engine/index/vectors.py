@@ -6,46 +6,18 @@ or on which segment a page is in.
 """
 
 import itertools
-from collections.abc import Generator, Sequence
-from typing import NamedTuple, Protocol
+from collections.abc import Generator
+from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints, select_rows, starts_of
-from .chunks import Chunk, Chunker
+from ..base.arrays import Floats, Ints, select_rows, starts_of
+from ..models.embedder import UNIT, Embedder, quantise
+from ..text.chunks import Chunk, Chunker
 from .index import Index
 from .segment import Segment, Vectors
 
-UNIT = 4000
 _SLAB = 2048
-
-
-def quantise(vectors: Floats) -> Ints:
-    norms = np.sqrt((vectors * vectors).sum(axis=-1, keepdims=True))
-    rounded: Ints = np.rint(vectors * (UNIT / np.maximum(norms, 1e-12))).astype(np.int16)
-    return rounded
-
-
-class QueryVectors(NamedTuple):
-    """A query's vector in row 0, then one row for each of its `words`."""
-
-    rows: Floats
-    words: list[str]
-
-
-class Embedder(Protocol):
-    key: str
-    """Changes whenever the vectors would."""
-    dims: int
-    batch: int
-    """How many chunks make a short step of work."""
-
-    def embed(self, texts: Sequence[str]) -> Ints: ...
-
-    def embed_query(self, text: str) -> QueryVectors: ...
-
-    def knows(self, word: str) -> bool:
-        """Whether a word is whole in the vocabulary, and so is no slip of the finger."""
 
 
 class Cosines(NamedTuple):

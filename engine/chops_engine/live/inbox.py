@@ -4,9 +4,9 @@ import threading
 import time
 from dataclasses import dataclass, field
 
-from ..errors import ModelUnavailable
+from ..base.errors import ModelUnavailable
+from ..base.stages import Stage
 from ..models.provider import Model
-from ..settings import Stage
 
 TYPING = 0.15
 """Seconds of quiet that end a burst of keystrokes."""

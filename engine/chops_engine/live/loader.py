@@ -4,11 +4,13 @@ import contextlib
 import threading
 import time
 
-from ..errors import ModelUnavailable
+from ..base.errors import ModelUnavailable
+from ..base.progress import Report
+from ..base.stages import Stage
+from ..config.settings import Settings
 from ..models.lock import read_lock
-from ..models.provider import Model, Provider, Report
-from ..settings import Settings, Stage
-from ..workspace import usable_cores
+from ..models.provider import Model, Provider
+from ..workspace.workspace import usable_cores
 from .inbox import Foreground, Inbox, Mail
 
 _RETRY_SECONDS = 60

@@ -7,19 +7,20 @@ from collections.abc import Generator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from .. import git
-from ..catalog import Catalog
-from ..check import standing_findings
-from ..evaluation.baseline import Baseline
-from ..evaluation.cases import Suite, load_suite
-from ..evaluation.run import Evaluation, evaluate
-from ..files import FOLDER_DEFAULTS, Disk, OpenFiles, is_markdown, join, parents
-from ..findings import Finding
+from ..base.findings import Finding
+from ..base.paths import is_markdown, join, parents
+from ..checks.baseline import Baseline
+from ..checks.cases import Suite, load_suite
+from ..checks.check import standing_findings
+from ..checks.run import Evaluation, evaluate
+from ..config.settings import CONFIG, LOCK, SITE_SEARCH_CONFIG, Settings, resolve
 from ..pages.page import Page
-from ..ranking.searcher import Searcher
-from ..settings import CONFIG, LOCK, SITE_SEARCH_CONFIG, Settings, resolve
+from ..search.searcher import Searcher
 from ..sites.layout import CONFIG_FOLDERS, Layout, detect, is_site_config
-from ..workspace import Workspace
+from ..storage import git
+from ..storage.disk import FOLDER_DEFAULTS, Disk, OpenFiles
+from ..workspace.catalog import Catalog
+from ..workspace.workspace import Workspace
 from .inbox import SETTLING, Foreground, Inbox, Mail
 from .loader import Loader
 

@@ -10,7 +10,8 @@ from watchdog import events
 from watchdog.observers import Observer
 from watchdog.observers.api import ObservedWatch
 
-from ..files import Listing, under, within
+from ..base.paths import under
+from ..storage.disk import Listing, within
 from .inbox import Mail
 
 _MOST_WATCHES = 400

@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 from tokenizers import Encoding
 
-from ..arrays import Floats, Ints
-from ..cache import VectorCache
-from ..index.vectors import QueryVectors, quantise
+from ..base.arrays import Floats, Ints
+from ..storage.cache import VectorCache
+from .embedder import QueryVectors, quantise
 from .store import Pin
 from .tokenizer import by_word, is_whole, load_tokenizer
 

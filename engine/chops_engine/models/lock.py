@@ -3,10 +3,10 @@
 import re
 from pathlib import Path
 
-from ..errors import ChopsError, Malformed, ModelUnavailable, Unreadable
-from ..files import Disk, within
-from ..settings import LOCK
-from ..structured import load_toml
+from ..base.errors import ChopsError, Malformed, ModelUnavailable, Unreadable
+from ..base.structured import load_toml
+from ..config.settings import LOCK
+from ..storage.disk import Disk, within
 from .store import Pin
 
 VERSION = 1

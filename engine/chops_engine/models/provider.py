@@ -6,16 +6,15 @@ from concurrent.futures import Future
 from pathlib import Path
 from typing import NamedTuple
 
-from ..errors import ChopsError, ModelUnavailable
-from ..index.vectors import Embedder
-from ..settings import DEFAULT_MODEL, LOCK, Settings, Stage
+from ..base.errors import ChopsError, ModelUnavailable
+from ..base.progress import Report
+from ..base.stages import Stage
+from ..config.settings import DEFAULT_MODEL, LOCK, Settings
 from . import store
+from .embedder import Embedder
 from .lock import read_lock, write_lock
 from .scale import Scales, calibrated
 from .store import DEFAULT, HUB_NAME, Pin
-
-Report = Callable[[str, float | None], None]
-"""Tells the user what is being done, and what share of it is finished."""
 
 ROLES: dict[Stage, str] = {"static": "model", "contextual": "encoder"}
 _GRAPHS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")

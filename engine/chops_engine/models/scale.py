@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..index.vectors import UNIT, Embedder, QueryVectors, quantise
+from ..base.arrays import Floats, Ints
+from .embedder import UNIT, Embedder, QueryVectors, quantise
 
 # A question, and a passage that answers it. No passage answers another question.
 _PROBES = (

@@ -9,9 +9,9 @@ import numpy as np
 from safetensors.numpy import load_file
 from tokenizers import Encoding
 
-from ..arrays import Floats, Ints
-from ..errors import ModelUnavailable
-from ..index.vectors import QueryVectors, quantise
+from ..base.arrays import Floats, Ints
+from ..base.errors import ModelUnavailable
+from .embedder import QueryVectors, quantise
 from .store import Pin
 from .tokenizer import by_word, is_whole, load_tokenizer
 

@@ -14,8 +14,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ..cache import abandoned, atomic_write, cache_folder
-from ..errors import ModelUnavailable
+from ..base.errors import ModelUnavailable
+from ..storage.cache import abandoned, atomic_write, cache_folder
 
 HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 _MANIFEST = "manifest.json"

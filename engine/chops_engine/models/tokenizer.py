@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 from tokenizers import Encoding, Tokenizer
 
-from ..arrays import Floats
-from ..index.vectors import QueryVectors, quantise
+from ..base.arrays import Floats
+from .embedder import QueryVectors, quantise
 from .store import sha256
 
 _loaded: dict[str | None, Tokenizer] = {}

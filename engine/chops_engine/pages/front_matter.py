@@ -3,9 +3,9 @@
 import re
 from typing import Any, NamedTuple
 
-from .. import limits
-from ..errors import Malformed
-from ..structured import as_list, as_text, load_json, load_toml, load_yaml, lookup
+from ..base import limits
+from ..base.errors import Malformed
+from ..base.structured import as_list, as_text, load_json, load_toml, load_yaml, lookup
 from .page import Problem
 
 _OPENING = re.compile(r"\s{0,99}?^(---|\+\+\+)[ \t]*\n", re.M)

@@ -7,8 +7,8 @@ from typing import Any
 
 import pyromark
 
-from .. import limits
-from ..errors import Unreadable
+from ..base import limits
+from ..base.errors import Unreadable
 from .dialects import TAG, as_commonmark, shown_attributes
 from .page import CODE, PROSE, ROW, Section
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ..files import join
-from ..structured import as_list, as_table, as_text, lookup
+from ..base.paths import join
+from ..base.structured import as_list, as_table, as_text, lookup
 from .globs import alternatives
 from .options import Config, Mount, Options
 

@@ -7,10 +7,13 @@ from collections import Counter
 from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
 
-from ..errors import Malformed, Unreadable
-from ..files import FOLDER_DEFAULTS, compile_patterns, composed, join, parents, under
+from ..base.errors import Malformed, Unreadable
+from ..base.paths import join, parents, under
+from ..base.strings import composed
+from ..base.structured import as_list, as_table, as_text, load_yaml, lookup
 from ..pages import front_matter
-from ..structured import as_list, as_table, as_text, load_yaml, lookup
+from ..storage.disk import FOLDER_DEFAULTS
+from ..storage.patterns import compile_patterns
 from .generators import HUGO, JEKYLL, MDBOOK, MKDOCS, ZOLA
 from .globs import in_scope, is_target
 from .layout import Layout

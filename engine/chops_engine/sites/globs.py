@@ -5,8 +5,8 @@ import posixpath
 import re
 from typing import Any
 
-from ..files import under
-from ..structured import as_text
+from ..base.paths import under
+from ..base.structured import as_text
 
 _CHOICE = re.compile(r"\{([^{}]*)\}")
 _PARAMETER = re.compile(r":(\w+)(\(\.\*\)|[*+])?|(\(\.\*\))")

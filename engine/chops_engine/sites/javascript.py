@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from .. import limits
+from ..base import limits
 
 _TOKEN = re.compile(
     r"""//.*+|/\*(?s:.*?)(?:\*/|\Z)

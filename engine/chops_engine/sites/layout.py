@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ..files import Disk, compile_patterns, join, parents, under, within
-from ..findings import Finding
-from ..settings import CONFIG, SITE_SEARCH_CONFIG
+from ..base.findings import Finding
+from ..base.paths import join, parents, under
+from ..config.settings import CONFIG, SITE_SEARCH_CONFIG
+from ..storage.disk import Disk, within
+from ..storage.patterns import compile_patterns
 from .generators import GENERATORS, OBSIDIAN, PLAIN, Generator
 from .options import Config, Mount, Options
 

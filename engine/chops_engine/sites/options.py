@@ -4,11 +4,12 @@ import os
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from ..errors import Malformed, Unreadable
-from ..files import Disk, join, within
-from ..findings import Finding
-from ..settings import SITE_SEARCH_CONFIG
-from ..structured import as_list, as_table, as_text, load_json, load_toml, load_yaml, lookup
+from ..base.errors import Malformed, Unreadable
+from ..base.findings import Finding
+from ..base.paths import join
+from ..base.structured import as_list, as_table, as_text, load_json, load_toml, load_yaml, lookup
+from ..config.settings import SITE_SEARCH_CONFIG
+from ..storage.disk import Disk, within
 from . import javascript
 
 Hiding = tuple[tuple[str, tuple[str, ...]], ...]

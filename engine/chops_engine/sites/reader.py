@@ -4,14 +4,14 @@ import posixpath
 import re
 import time
 
-from ..errors import Unreadable
-from ..files import composed, digest_of
+from ..base.errors import Unreadable
+from ..base.strings import composed, digest_of
+from ..base.structured import as_list, as_text, lookup
 from ..pages import front_matter
 from ..pages.page import CODE, Page, Problem, Section
-from ..structured import as_list, as_text, lookup
+from ..pages.routes import link_routes
 from .context import Context, Site
 from .generators import HUGO, JEKYLL, OBSIDIAN, Generator
-from .routes import link_routes
 from .urls import Route, hugo_date
 
 _INLINE_TAG = re.compile(r"(?<!\S)#([\d/-]*+[^\W\d][\w/-]*)")
@@ -57,7 +57,7 @@ def read_page(site: Site, path: str, text: str, context: Context) -> Page:
     if generator is HUGO and "expirydate" in values:
         page = page._replace(context="expires")  # No context has this id, so it is always re-read.
 
-    from ..pages.markdown import parse_body  # A start from the cache never needs it.
+    from ..pages.markdown import parse_body
 
     body_line = text.count("\n", 0, front.body) + 1
     mdx = generator.mdx or path.lower().endswith(".mdx")

@@ -7,8 +7,8 @@ import re
 import unicodedata
 from typing import Any, NamedTuple
 
-from ..files import composed
-from ..structured import as_list, as_text, lookup
+from ..base.strings import composed
+from ..base.structured import as_list, as_text, lookup
 from .globs import is_target, rewritten
 from .options import Options
 

@@ -1,0 +1,1 @@
+"""What every layer shares: errors, limits, findings and small pure helpers."""

@@ -1,0 +1,266 @@
+"""The one resolved settings object: flag beats file beats default."""
+
+import math
+import posixpath
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields, replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..base.errors import ChopsError, Malformed, Unreadable
+from ..base.findings import Finding
+from ..base.stages import STAGES, Stage
+from ..base.structured import load_toml, outline_toml
+
+CONFIG = "chops-lsp.toml"
+SITE_SEARCH_CONFIG = "chops-search.toml"
+LOCK = "chops-lsp.lock"
+DEFAULT_MODEL = "default"
+
+RANKINGS = ("blend", "classic")
+REQUIRABLE = ("description", "tags")
+
+
+class Knob(NamedTuple):
+    """A number that tunes a ranker. `walk` lists the values that `calibrate` tries."""
+
+    flag: str
+    ranker: str | None
+    low: float
+    high: float
+    walk: tuple[float, ...]
+    help: str
+    whole: bool = False
+    low_excluded: bool = False
+
+    def check(self, value: object) -> float:
+        kind = "a whole number" if self.whole else "a number"
+        if self.low_excluded:
+            bounds = f"above {self.low:g}"
+        else:
+            bounds = f"from {self.low:g}" + (f" to {self.high:g}" if self.high < math.inf else "")
+        if (
+            isinstance(value, bool)
+            or not isinstance(value, int if self.whole else int | float)
+            or not (self.low <= value <= self.high and value < math.inf)
+            or (self.low_excluded and value == self.low)
+        ):
+            raise ChopsError(f"must be {kind} {bounds}, not {value!r}")
+        return value
+
+
+def _knob(default: float | None, *spec: Any, **flags: Any) -> Any:
+    return field(default=default, metadata={"knob": Knob(*spec, **flags)})
+
+
+def _key(default: object, help: str) -> Any:
+    return field(default=default, metadata={"help": help})
+
+
+_FIELD_WALK = (0, 0.5, 1, 2, 3, 4, 6, 8)
+
+
+@dataclass(frozen=True)
+class Settings:
+    root: Path
+    content: str | None = _key(None, "Folder that holds the pages; by default the generator's.")
+    exclude: tuple[str, ...] = _key((), "Files to leave out, as .gitignore patterns.")
+    queries: str = _key("fixtures/queries.toml", "The labelled queries that gate.")
+    known_failures: str = _key("fixtures/known-failures.toml", "Labelled queries that never gate.")
+    ranking: str = _key("blend", "The ranker: blend, or chops-search's classic.")
+    stage: Stage = _key("contextual", "The highest stage to use; classic ends at static.")
+    model: str = _key(DEFAULT_MODEL, "The static model: a model2vec hub name or folder.")
+    encoder: str = _key(DEFAULT_MODEL, "The ONNX sentence encoder: a hub name or folder.")
+    language: str = _key("en", "The language of the docs, which picks the stemmer.")
+    require: tuple[str, ...] | None = _key(None, "Front matter that every page must have.")
+
+    # fmt: off
+    meaning_weight: float = _knob(
+        1, "--meaning-weight", "blend", 0, 10, (0, 0.5, 0.75, 1, 1.25, 1.5, 2),
+        "Scales the signals of meaning against those of words.")
+    min_relevance: float = _knob(
+        0.5, "--min-relevance", "blend", 0, 1, (0, 0.1, 0.3, 0.5, 0.7, 0.9),
+        "Return nothing when the chance that the query is on topic is lower.")
+    title_weight: float = _knob(
+        2, "--w-title", "classic", 0, 100, _FIELD_WALK, "BM25F weight of the title.")
+    tag_weight: float = _knob(
+        4, "--w-tag", "classic", 0, 100, _FIELD_WALK, "BM25F weight of the tags.")
+    desc_weight: float = _knob(
+        1, "--w-desc", "classic", 0, 100, _FIELD_WALK, "BM25F weight of the description.")
+    kw_floor: float = _knob(
+        0.3, "--kw-floor", "classic", 0, 1, (0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6),
+        "Withhold the keyword list under this confidence.")
+    chunk_penalty: float = _knob(
+        0.02, "--chunk-penalty", "classic", 0, 1, (0, 0.02, 0.04, 0.08, 0.12, 0.16, 0.2),
+        "Offsets the luck of pages with many chunks.")
+    min_cos: float | None = _knob(
+        None, "--min-cos", "classic", 0, 1, (0, 0.1, 0.2, 0.28, 0.34, 0.4, 0.5),
+        "Semantic floor; by default 0.2 * sqrt(256 / dims).")
+    min_gap: float = _knob(
+        0, "--min-gap", "classic", 0, 1, (0, 0.02, 0.04, 0.08, 0.12, 0.16, 0.2),
+        "With no keyword hit, the best cosine must beat the median by this much.")
+    strong_cos: float | None = _knob(
+        None, "--strong-cos", "classic", 0, 1, (0.3, 0.4, 0.5, 0.6, 0.7, 1),
+        "A cosine this high passes whatever the gap; off by default.")
+    rrf_alpha: float = _knob(
+        0, "--rrf-alpha", "classic", 0, 100, (0, 0.5, 1, 2, 4),
+        "Scales the keyword vote by its confidence.")
+    rrf_k: float = _knob(
+        60, "--rrf-k", "classic", 0, math.inf, (2, 4, 8, 20, 60, 120),
+        "The constant of reciprocal rank fusion.", low_excluded=True)
+    dims: int | None = _knob(
+        None, "--dims", None, 1, math.inf, (),
+        "Reduce the static model to this many dimensions by PCA.", whole=True)
+    chunk_chars: int | None = _knob(
+        None, "--chunk-chars", None, 100, math.inf, (),
+        "About how many characters a chunk holds; by default 300, and 600 for classic.", whole=True)
+    # fmt: on
+
+    overrides: tuple[str, ...] = ()
+    """The keys that flags set."""
+
+    @property
+    def stages(self) -> tuple[Stage, ...]:
+        """The stages up to the configured one."""
+        return STAGES[: STAGES.index(self.stage) + 1]
+
+    def with_knobs(self, values: Mapping[str, Any]) -> "Settings":
+        return replace(self, **values)
+
+
+KNOBS: dict[str, Knob] = {
+    f.name: f.metadata["knob"] for f in fields(Settings) if "knob" in f.metadata
+}
+KEYS: dict[str, str] = {
+    f.name: f.metadata["help"] for f in fields(Settings) if "help" in f.metadata
+}
+_CHOICES: dict[str, tuple[str, ...]] = {"ranking": RANKINGS, "stage": STAGES}
+_CLASSIC_KEYS = {"content", "model"} | {key for key, k in KNOBS.items() if k.ranker != "blend"}
+_BROWSER_KEYS = {"out", "prefix_rows"}
+
+
+def resolve(
+    root: Path, read: Callable[[str], str | None], flags: Mapping[str, Any]
+) -> tuple[Settings, list[Finding]]:
+    """Settings from the config files and flags. A bad key is reported and left at its default."""
+    problems: list[Finding] = []
+    overrides = {}
+    for key, value in flags.items():
+        try:
+            overrides[key] = _checked(root, key, value)
+        except ChopsError as error:
+            raise ChopsError(f"{KNOBS[key].flag if key in KNOBS else key} {error}") from None
+    values = (_read_config(root, CONFIG, read, {*KEYS, *KNOBS}, problems) or {}) | overrides
+    if values.get("ranking") == "blend":
+        used, unused = {"content"}, _BROWSER_KEYS | _CLASSIC_KEYS - {"content"}
+    else:
+        used, unused = _CLASSIC_KEYS, _BROWSER_KEYS
+    site = _read_config(root, SITE_SEARCH_CONFIG, read, used, problems, unused)
+    if site is not None:
+        if "model" in site:
+            site["model"] = posixpath.join(".", site["model"])  # Always a folder there.
+        values = {"ranking": "classic"} | site | values
+    if values.get("ranking") == "classic" and values.get("stage") != "keyword":
+        values["stage"] = "static"
+    return Settings(root, **values, overrides=tuple(overrides)), problems
+
+
+def _read_config(
+    root: Path,
+    name: str,
+    read: Callable[[str], str | None],
+    known: set[str],
+    problems: list[Finding],
+    unused: set[str] | None = None,
+) -> dict[str, Any] | None:
+    try:
+        text = read(name)
+        if text is None:
+            return None
+        table = load_toml(text)
+    except (Unreadable, Malformed) as error:
+        problems.append(Finding(name, error.line, "bad-config", f"Cannot read this file: {error}."))
+        return {}
+    values = {}
+    for key, value in table.items():
+        try:
+            if key in known:
+                values[key] = _checked(root, key, value)
+            elif key not in (unused or ()):
+                raise ChopsError("is not a setting" + suggestion(key, sorted(known)))
+        except ChopsError as error:
+            lines = (t.line for t in outline_toml(text) if t.text.partition(".")[0] == key)
+            problems.append(Finding(name, next(lines, 1), "bad-config", f"'{key}' {error}."))
+    return values
+
+
+def suggestion(word: str, options: list[str]) -> str:
+    """A clause that names the nearest option, or nothing."""
+    import difflib
+
+    near = difflib.get_close_matches(word.lower(), options, 1)
+    return f"; the nearest is '{near[0]}'" if near else ""
+
+
+def _checked(root: Path, key: str, value: Any) -> Any:
+    if key in KNOBS:
+        return None if (key, value) == ("strong_cos", math.inf) else KNOBS[key].check(value)
+    if key in ("exclude", "require"):
+        if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
+            raise ChopsError(f"must be a list of strings, not {value!r}")
+        if key == "require" and (others := set(value) - set(REQUIRABLE)):
+            raise ChopsError(f"may hold 'description' and 'tags', not {min(others)!r}")
+        return tuple(value)
+    if not isinstance(value, str) or not value.strip() or "\0" in value:
+        raise ChopsError(f"must be a string that is not blank, not {value!r}")
+    if key in _CHOICES and value not in _CHOICES[key]:
+        raise ChopsError(f"must be one of {', '.join(_CHOICES[key])}, not {value!r}")
+    if key == "language":
+        return _language(value)
+    if key in ("content", "queries", "known_failures"):
+        from ..storage.disk import within
+
+        path = within(root, value)
+        if path is None:
+            raise ChopsError(f"must stay inside the workspace, and {value!r} does not")
+        if key == "content" and not (root / path).is_dir():
+            raise ChopsError(f"names the folder {value!r}, which does not exist")
+        return path
+    return value
+
+
+def _language(value: str) -> str:
+    from ..base.languages import UNSTEMMED, stemmer_for
+
+    code = value.lower().replace("_", "-").partition("-")[0]
+    if code not in UNSTEMMED and stemmer_for(code) is None:
+        raise ChopsError(f"has no stemmer for {value!r}; give a code such as 'de', or 'none'")
+    return "en" if code == "english" else code
+
+
+def json_schema() -> dict[str, Any]:
+    """The JSON schema of `chops-lsp.toml`."""
+    defaults = Settings(Path())
+    keys: dict[str, dict[str, Any]] = {
+        key: {"description": text, "type": "string"} for key, text in KEYS.items()
+    }
+    for key, choices in _CHOICES.items():
+        keys[key]["enum"] = list(choices)
+    keys["exclude"] |= {"type": "array", "items": {"type": "string"}}
+    keys["require"] |= {"type": "array", "items": {"enum": list(REQUIRABLE)}}
+    for key, knob in KNOBS.items():
+        keys[key] = {
+            "description": knob.help + (f" For {knob.ranker}." if knob.ranker else ""),
+            "type": "integer" if knob.whole else "number",
+            "exclusiveMinimum" if knob.low_excluded else "minimum": knob.low,
+        } | ({"maximum": knob.high} if knob.high < math.inf else {})
+    for key, schema in keys.items():
+        if (default := getattr(defaults, key)) not in (None, ()):
+            schema["default"] = default
+    return {
+        "$schema": "http://json-schema.org/draft-07/schema#",
+        "title": CONFIG,
+        "type": "object",
+        "additionalProperties": False,
+        "properties": keys,
+    }

@@ -1,0 +1,55 @@
+"""The names by which links and labelled queries refer to a page."""
+
+import functools
+import posixpath
+from urllib.parse import unquote
+
+from ..base.paths import MARKDOWN, is_markdown, join
+from ..base.strings import composed
+
+_LONGEST = 2048
+"""No page has a longer route, and a page's own URL is copied for each of its links."""
+_EXTENSIONS = (*MARKDOWN, ".html")
+
+
+def _plain(path: str) -> str:
+    path = composed(path).lower().rstrip("/")
+    if path.endswith(_EXTENSIONS):
+        path = path.rpartition(".")[0]
+    folder, _, name = path.rpartition("/")
+    return (folder if name in ("index", "_index", "readme") else path).strip("/")
+
+
+@functools.lru_cache(maxsize=65536)
+def url_route(url: str) -> str:
+    return "/" + _plain(url)
+
+
+@functools.lru_cache(maxsize=65536)
+def routes_of(path: str, url: str) -> tuple[str, str, str]:
+    """A page's routes: by file, by URL, and by bare name as wiki links give it."""
+    by_file = _plain(path)
+    return by_file, url_route(url), "[[" + by_file.rpartition("/")[2]
+
+
+def link_routes(target: str, path: str, url: str, content: str, base: str = "") -> str:
+    """The routes that a link on the page at `path` and `url` may mean, one a line."""
+    target = unquote(target.partition("#")[0].partition("?")[0]).replace("\n", " ")
+    if len(target) + len(url) > _LONGEST:
+        return ""
+    if target.startswith("[["):
+        name = _plain(target[2:])
+        return f"{_plain(join(content, name))}\n[[{name.rpartition('/')[2]}" if name else ""
+    if not target or ":" in target:
+        return ""
+    if target.startswith("@/"):
+        return _plain(join(content, target[2:]))
+    if target.startswith("/"):
+        by_url, by_file = url_route(target), _plain(f"{content}{target}")
+        routes = f"{by_url}\n{by_file}\n{by_url[1:]}"
+        if base and target.startswith(f"/{base}/"):
+            return f"{url_route(target[len(base) + 1 :])}\n{routes}"
+        return routes
+    by_url = url_route(posixpath.normpath(posixpath.join(posixpath.dirname(url), target)))
+    by_file = _plain(join(posixpath.dirname(path), target))
+    return f"{by_file}\n{by_url}" if is_markdown(target) else f"{by_url}\n{by_file}"

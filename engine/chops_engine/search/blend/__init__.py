@@ -1,0 +1,1 @@
+"""The default ranker: a weighted sum of named features."""

@@ -1,0 +1,1 @@
+"""chops-search's ranker."""

@@ -1,0 +1,1 @@
+"""From a page to the words that are indexed and the chunks that are embedded."""

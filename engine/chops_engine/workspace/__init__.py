@@ -1,0 +1,1 @@
+"""Pages, index and vectors, kept in step with the files."""

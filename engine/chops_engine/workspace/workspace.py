@@ -1,0 +1,212 @@
+"""Keeps one workspace's pages, index and vectors in step with its files.
+
+A workspace is driven by one thread. What it hands out (catalog, index, searcher) is immutable,
+so other threads may use those at any time.
+"""
+
+import os
+from collections import defaultdict
+from collections.abc import Callable, Collection, Generator, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from ..base.errors import ChopsError
+from ..base.findings import Finding
+from ..base.paths import is_markdown, under
+from ..base.progress import Report
+from ..base.stages import Stage
+from ..config.settings import Settings, resolve
+from ..index.index import Index
+from ..index.segment import Segment
+from ..index.vectors import Space
+from ..models.provider import Model, Provider
+from ..search.ranking import Meaning
+from ..search.searcher import Searcher
+from ..sites.context import Site, shapes_others
+from ..sites.layout import Layout, detect
+from ..storage.disk import FOLDER_DEFAULTS, Disk, Listing
+from ..storage.patterns import compile_patterns
+from ..text.analyzer import Analyzer, ClassicAnalyzer
+from ..text.chunks import Chunker
+from . import snapshot
+from .catalog import Catalog, Change
+
+
+class BadConfig(ChopsError):
+    def __init__(self, findings: list[Finding]) -> None:
+        super().__init__("\n".join(f"{f.path}:{f.line}: {f.message}" for f in findings))
+        self.findings = findings
+
+
+def strict_settings(disk: Disk, flags: Mapping[str, Any]) -> Settings:
+    settings, problems = resolve(disk.root, disk.read, flags)
+    if problems:
+        raise BadConfig(problems)
+    return settings
+
+
+class Workspace:
+    def __init__(self, disk: Disk, settings: Settings, layout: Layout) -> None:
+        self.disk = disk
+        self.settings = settings
+        self.layout = layout
+        self.exclude = compile_patterns(settings.exclude)
+        self.listing = Listing()
+        self.site = Site(layout, (), disk.read)
+        self.meanings: dict[Stage, Meaning] = {}
+        self._loading: Mapping[Stage, Callable[[], Model]] = {}
+        self._jobs: dict[Stage, dict[Segment, Generator[int, None, Segment]]] = defaultdict(dict)
+        """Embedding that is under way, which an update does not restart."""
+        classic = settings.ranking == "classic"
+        analyzer = ClassicAnalyzer() if classic else Analyzer(settings.language)
+        reading = layout.generator.name, layout.options._replace(flags=frozenset())
+        self._snapshot = snapshot.snapshot_path(
+            disk.root, classic, settings.language, reading, sorted(layout.options.flags)
+        )
+        self._saved: Segment | None = None
+        if cached := snapshot.load(self._snapshot):
+            self.catalog, self._saved = cached
+            self.index = Index.of(analyzer, self._saved)
+        else:
+            self.catalog, self.index = Catalog(), Index.build(analyzer, ())
+
+    @classmethod
+    def open(
+        cls, root: Path, flags: Mapping[str, Any] | None = None, preload: Report | None = None
+    ) -> "Workspace":
+        """Read a workspace from disk, refusing a broken configuration.
+
+        With `preload`, the models for `complete` load meanwhile, and report to it.
+        """
+        disk = Disk(root)
+        settings = strict_settings(disk, flags or {})
+        loading = Provider(settings, preload, usable_cores()).load_ahead() if preload else {}
+        workspace = cls(disk, settings, detect(disk, settings.content))
+        workspace._loading = loading
+        workspace.scan()
+        return workspace
+
+    def scan(self, forced: Collection[str] = ()) -> Change:
+        """Walk the content folders and take in all that differs. `forced` files are read anew."""
+        self.listing = self.disk.walk(self.layout.tops, self.exclude)
+        stamps = self.listing.stamps
+        stamps.update({path: "" for path in self.disk.buffers if self.is_content(path)})
+        return self._sync(stamps, None, forced)
+
+    def refresh(self, paths: Collection[str]) -> Change:
+        """Take in the present state of some files."""
+        stamps = dict(self.catalog.stamps)
+        if self.listing.follows_links and any(map(is_markdown, paths)):
+            return self.scan(paths)  # The file may be known by another path.
+        paths = [path for path in paths if self.is_content(path)]
+        if not paths:
+            return Change([], [])
+        for path in paths:
+            if path in self.disk.buffers:
+                stamps[path] = ""
+            elif stamp := self.disk.stamp(path):
+                stamps[path] = stamp
+            elif os.path.lexists(self.disk.root / path):
+                return self.scan(paths)  # A link, which only a walk can judge.
+            else:
+                stamps.pop(path, None)
+        alone = stamps.keys() == self.catalog.stamps.keys() and not any(map(shapes_others, paths))
+        return self._sync(stamps, paths if alone else None, paths)
+
+    def is_content(self, path: str) -> bool:
+        """Whether a walk would list this file."""
+        top = min((top for top in self.layout.tops if under(path, top)), key=len, default=None)
+        return (
+            top is not None
+            and (is_markdown(path) or path.endswith(FOLDER_DEFAULTS))
+            and not self.disk.ignored(path, self.exclude, top)
+            and not any(under(path, link) for link in self.listing.refused_links)
+        )
+
+    def _sync(
+        self, stamps: dict[str, str], only: Collection[str] | None, forced: Collection[str]
+    ) -> Change:
+        def read(path: str) -> str | None:
+            return self.disk.read(path, listed=True)
+
+        if only is None:
+            self.site = Site(self.layout, stamps, read)
+        known = Catalog(self.catalog.pages, {**self.catalog.stamps, **dict.fromkeys(forced, "")})
+        self.catalog, change = known.synced(self.site, stamps, read, only)
+        self.index = self.index.updated(*change)
+        return change
+
+    def add_model(self, stage: Stage, model: Model) -> None:
+        chunker = Chunker.of(self.settings)
+        space = Space(model.embedder, chunker)
+        self.meanings[stage] = Meaning(space, model.scales, model.english_only)
+
+    def embed(self, stage: Stage) -> Iterator[float]:
+        """Embed what lacks vectors, in short steps. The index may be updated between them."""
+        space = self.meanings[stage].space
+        while missing := space.missing(self.index):
+            # The newest first: an edit is then searchable while a long job goes on.
+            segment = missing[-1]
+            jobs = self._jobs[stage] = {
+                s: job for s, job in self._jobs[stage].items() if s in missing
+            }
+            job = jobs.setdefault(segment, space.embed(segment))
+            try:
+                yield next(job) / max(1, len(segment.pages))
+            except StopIteration as finished:
+                self.index = self.index.with_segment(segment, finished.value)
+                del jobs[segment]
+
+    def searcher(self, index: Index | None = None) -> Searcher:
+        """A searcher at the best stage that is complete."""
+        index = self.index if index is None else index
+        meanings = {}
+        for stage in self.settings.stages[1:]:
+            if stage not in self.meanings or self.meanings[stage].space.missing(index):
+                break
+            meanings[stage] = self.meanings[stage]
+        return Searcher(index, self.settings, meanings)
+
+    def complete(self, report: Report) -> None:
+        """Load the models and embed everything, on every core."""
+        provider = Provider(self.settings, report, usable_cores())
+        try:
+            for stage in self.settings.stages[1:]:
+                if stage not in self.meanings:
+                    ahead = self._loading.get(stage)
+                    self.add_model(stage, ahead() if ahead else provider.load(stage))
+                for done in self.embed(stage):
+                    report(f"Embedding pages ({stage})", done)
+        finally:
+            self.save()
+
+    def save(self) -> None:
+        """Write the cache, unless the next start would gain little from it."""
+        if self._saved is self.index.parts[0].segment and not self.index.outgrown:
+            return
+        self.index = self.index.merged(base=True)
+        self._saved = self.index.parts[0].segment
+        snapshot.save(self._snapshot, self.catalog, self._saved)
+
+    def why_not_indexed(self, path: str) -> str | None:
+        """Why a file that exists is not searchable."""
+        if page := self.catalog.pages.get(path):
+            if page.hidden or path in self.index.slots:
+                return page.hidden or None
+            classic = self.settings.ranking == "classic"
+            return "classic leaves out section pages" if classic else "it has no text"
+        if "\0" in path or not self.disk.stamp(path):
+            return None
+        if not is_markdown(path):
+            return "it is not Markdown"
+        return self.disk.ignored(path, self.exclude) or "it is outside the content folder"
+
+    def left_out(self) -> dict[str, str]:
+        """Each file or folder in the content folder that search does not see, with why."""
+        reasons = self.listing.skipped | {f"{f}/": why for f, why in self.listing.denied.items()}
+        reasons |= {path: why for path in self.catalog.pages if (why := self.why_not_indexed(path))}
+        return dict(sorted(reasons.items()))
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
