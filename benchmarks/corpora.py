@@ -24,14 +24,12 @@ class Corpus(NamedTuple):
 
     def searcher(self, stage: Stage) -> Searcher:
         searcher = self.workspace.searcher()
-        meanings = {
-            s: m for s, m in searcher.meanings.items() if STAGES.index(s) <= STAGES.index(stage)
-        }
-        return replace(searcher, meanings=meanings)
+        dense = {s: m for s, m in searcher.dense.items() if STAGES.index(s) <= STAGES.index(stage)}
+        return replace(searcher, dense=dense)
 
     def expected(self, case: Case) -> list[str]:
         paths = self.workspace.catalog.names.paths(case.expect)
-        return [path for path in paths if path in self.workspace.index.slots]
+        return [path for path in paths if path in self.workspace.index.doc_ids]
 
 
 def open_corpus(folder: Path, flags: Mapping[str, Any]) -> Corpus:

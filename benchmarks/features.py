@@ -133,7 +133,7 @@ def measure(root: Path) -> dict[str, float]:
     git(root, "add", "-A")
     git(root, "commit", "-qm", "main")
     git(root, "checkout", "-qb", "edited")
-    for path in list(workspace.index.slots)[:1000]:
+    for path in list(workspace.index.doc_ids)[:1000]:
         with (root / path).open("a", encoding="utf-8") as file:
             file.write("\nThis switched branch.\n")
     git(root, "commit", "-qam", "edited")

@@ -52,7 +52,7 @@ def gather(corpus: Corpus, stage: Stage) -> list[Example]:
     ]
 
     rng = random.Random(0)
-    main = [path for path in index.slots if not index.page(path).edition]
+    main = [path for path in index.doc_ids if not index.page(path).edition]
     for case in corpus.training:
         if not case.expect or rng.random() < 0.3:
             expected = corpus.expected(case)[:1]
@@ -60,7 +60,7 @@ def gather(corpus: Corpus, stage: Stage) -> list[Example]:
                 *expected,
                 *rng.sample(main, min(len(main), rng.choice(_SMALL_SITES) - len(expected))),
             }
-            small = replace(searcher, index=index.updated([], index.slots.keys() - kept))
+            small = replace(searcher, index=index.updated([], index.doc_ids.keys() - kept))
             examples.append(_example(small, case.q, expected, True))
     return list(filter(None, examples))
 
@@ -70,7 +70,7 @@ def _example(searcher: Searcher, query: str, expected: list[str], small: bool) -
     assert isinstance(ranking, BlendRanking)
     if ranking.signals is None or ranking.scored_at != searcher.stage:
         return None
-    pages = [searcher.index.pages[slot] for slot in ranking.signals.slots]
+    pages = [searcher.index.pages[doc] for doc in ranking.signals.docs]
     main = np.array([not page.edition for page in pages], np.bool_)
     values = np.array([ranking.signals.values[name] for name in signal_names(searcher.stage)]).T
     right = np.array([page.path in expected for page in pages], np.bool_)

@@ -51,7 +51,7 @@ def fts5(corpus: Corpus) -> Engine:
         "CREATE VIRTUAL TABLE pages USING fts5(path UNINDEXED, title, tags, description, headings,"
         " body, tokenize = 'porter unicode61')"
     )
-    for page in map(index.page, index.slots):
+    for page in map(index.page, index.doc_ids):
         headings, body = (
             " ".join(getattr(s, part) for s in page.sections) for part in ("heading", "text")
         )

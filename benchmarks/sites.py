@@ -58,7 +58,7 @@ def fresh_cache(folder: Path) -> None:
 def distinct_queries(root: Path, count: int) -> list[str]:
     """Titles, headings, sentence fragments and single words in equal shares, none a case."""
     workspace = Workspace.open(root, {"stage": "keyword"})
-    pages = list(map(workspace.index.page, workspace.index.slots))
+    pages = list(map(workspace.index.page, workspace.index.doc_ids))
     taken = {case.q for case in load_suite(workspace.settings, workspace.disk.read).cases}
     rng = random.Random(1)
     queries: dict[str, None] = {}

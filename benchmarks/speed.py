@@ -175,7 +175,7 @@ def edits(root: Path, file: Path, queries: Iterator[str]) -> Figures:
 def measure(root: Path, scratch: Path, rounds: int) -> Figures:
     queries = distinct_queries(root, 2 * _SERIES)
     index = Workspace.open(root, {"stage": "keyword"}).index
-    probe = next(page for page in map(index.page, index.slots) if len(page.sections) > 3)
+    probe = next(page for page in map(index.page, index.doc_ids) if len(page.sections) > 3)
     word = max(probe.sections[1].heading.split(), key=len)
     return (
         starts(root, scratch, word, queries[:100], rounds)

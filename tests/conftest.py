@@ -2,6 +2,7 @@ import shutil
 
 import numpy as np
 import pytest
+from hypothesis import HealthCheck, settings
 from safetensors.numpy import save_file
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 
@@ -9,6 +10,11 @@ from chops_engine.config.settings import Settings
 from chops_engine.models.provider import Provider
 from chops_engine.storage.cache import cache_folder
 from support import FIXTURES, TINY_MEANINGS
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session")

@@ -80,14 +80,14 @@ def pages(request: Request, files: Sequence[str], left_out: bool) -> None:
     workspace = request.open()
     workspace.save()
     index = workspace.index
-    paths, reasons = list(index.slots), workspace.left_out()
+    paths, reasons = list(index.doc_ids), workspace.left_out()
     if files:
         asked = [request.path_in(workspace, file) for file in files]
-        paths = [path for path in asked if path in index.slots]
+        paths = [path for path in asked if path in index.doc_ids]
         reasons = {
             path: workspace.why_not_indexed(path) or reasons.get(path, "there is no such file")
             for path in asked
-            if path not in index.slots
+            if path not in index.doc_ids
         }
     rows = [{"path": p.path, "url": p.url, "title": p.title} for p in map(index.page, paths)]
     generator = workspace.layout.generator.name

@@ -66,7 +66,7 @@ def explain(request: Request, query: str, name: str | None) -> None:
     if name:
         names = workspace.catalog.names
         page = names.find(name) or names.find(request.path_in(workspace, name))
-        if page is None or page.path not in workspace.index.slots:
+        if page is None or page.path not in workspace.index.doc_ids:
             raise ChopsError(why_unknown(workspace, name))
         paths = [page.path]
     explanation = explanations.explain(workspace.searcher().search(query), paths, top=5)

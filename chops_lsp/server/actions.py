@@ -50,7 +50,7 @@ def code_action(ls: Server, params: types.CodeActionParams) -> list[types.CodeAc
                     actions.append(
                         action(fix, [finding.code], range(finding.line, finding.line + 1))
                     )
-            if ls.last_search and path in view.searcher.index.slots:
+            if ls.last_search and path in view.searcher.index.doc_ids:
                 title = printable(
                     f"Record “{excerpt(ls.last_search, 40)}” as a query for this page"
                 )

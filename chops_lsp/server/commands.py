@@ -20,7 +20,7 @@ def add_query(ls: Server, *arguments: Any) -> None:
     """Record `query`, or else the last search or the title, as a case that expects `uri`."""
     argument = arguments[0] if arguments else None
     document = ls.document(text_param(argument, "uri"))
-    if document is None or document.path not in document.view.searcher.index.slots:
+    if document is None or document.path not in document.view.searcher.index.doc_ids:
         raise JsonRpcInvalidParams("This file is not a searchable page")
     folder, view, path = document
     page = view.pages[path]

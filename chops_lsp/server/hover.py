@@ -97,7 +97,7 @@ def _cause(view: View, case: Case) -> str:
 
 def _page_markdown(ls: Server, document: Document) -> str:
     folder, view, path = document
-    if path not in view.searcher.index.slots:
+    if path not in view.searcher.index.doc_ids:
         return markdown(f"Not searchable: {view.pages[path].hidden or 'it is a section page'}.")
     names = view.catalog.names
     suite = load_suite(view.settings, folder.session.disk().read)

@@ -6,7 +6,7 @@ from collections import Counter
 
 from lsprotocol import types
 
-from chops_engine.assist.cursor import Slot, expect_slot, tag_slot
+from chops_engine.assist.cursor import CompletionSpan, expect_span, tag_span
 from chops_engine.base.wording import counted
 from chops_engine.checks.cases import load_suite
 from chops_engine.checks.run import in_style_of
@@ -27,22 +27,22 @@ def completion(ls: Server, params: types.CompletionParams) -> types.CompletionLi
     if row >= len(lines):
         return None
     column = len(ls.positions.before(lines[row], params.position.character))
-    pages = list(map(index.page, index.slots))
-    slot: Slot | None
+    pages = list(map(index.page, index.doc_ids))
+    target: CompletionSpan | None
     if path in (view.settings.queries, view.settings.known_failures):
-        if (slot := expect_slot(lines, row, column)) is None:
+        if (target := expect_span(lines, row, column)) is None:
             return None
         example = re.search(r"""expect\s*=\s*\[\s*["']([^"'\n]+)["']""", "\n".join(lines))
-        style = "/" if slot.typed.startswith("/") else example[1] if example else ".md"
+        style = "/" if target.typed.startswith("/") else example[1] if example else ".md"
         if (
-            slot.typed
-            and not slot.typed.startswith("/")
-            and any(p.path.startswith(slot.typed) for p in pages)
+            target.typed
+            and not target.typed.startswith("/")
+            and any(p.path.startswith(target.typed) for p in pages)
         ):
             style = ".md"
         choices = {in_style_of(style, page): page.title for page in pages}
         kind = types.CompletionItemKind.File
-    elif path in view.pages and (slot := tag_slot(lines, row, column)):
+    elif path in view.pages and (target := tag_span(lines, row, column)):
         used = Counter(tag for page in pages if page.path != path for tag in page.tags)
         choices = {tag: counted(count, "page") for tag, count in used.most_common()}
         kind = types.CompletionItemKind.Value
@@ -51,17 +51,17 @@ def completion(ls: Server, params: types.CompletionParams) -> types.CompletionLi
 
     if len(choices) > _ITEMS:
         choices = {
-            name: text for name, text in choices.items() if slot.typed.lower() in name.lower()
+            name: text for name, text in choices.items() if target.typed.lower() in name.lower()
         }
         incomplete = True
     else:
         incomplete = False
-    span = ls.positions.span(row, lines[row], slot.start, slot.end)
+    span = ls.positions.span(row, lines[row], target.start, target.end)
     items = []
     for place, (name, detail) in enumerate(list(choices.items())[:_ITEMS]):
         literal = json.dumps(name, ensure_ascii=False)
-        bare = slot.bare and re.fullmatch(r"\w[\w /.-]*", name)
-        text = name if bare or slot.quote == "'" else literal[1:-1] if slot.quote else literal
+        bare = target.bare and re.fullmatch(r"\w[\w /.-]*", name)
+        text = name if bare or target.quote == "'" else literal[1:-1] if target.quote else literal
         items.append(
             types.CompletionItem(
                 printable(name),

@@ -37,7 +37,7 @@ def _find(ls: Server, query: str) -> list[Found]:
     for folder, view in ls.views():
         index = view.searcher.index
         if not query.strip():
-            pages = map(index.page, itertools.islice(index.slots, _LISTED))
+            pages = map(index.page, itertools.islice(index.doc_ids, _LISTED))
             found += [Found(folder, Hit(page, 0.0, 0), None) for page in pages]
             continue
         try:

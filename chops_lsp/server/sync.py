@@ -3,7 +3,7 @@
 from lsprotocol import types
 
 from chops_engine.base.errors import Unreadable
-from chops_engine.live.inbox import SETTLING, TYPING, Mail
+from chops_engine.live.inbox import SETTLING, TYPING, Changes
 from chops_engine.storage.disk import Disk
 
 from .documents import Positions, lines_of
@@ -76,4 +76,4 @@ def did_close(ls: Server, params: types.DidCloseTextDocumentParams) -> None:
 def files_changed(ls: Server, params: types.DidChangeWatchedFilesParams) -> None:
     """A client's events may name a folder for all that is in it, so each is a cue to rescan."""
     for folder in {folder for change in params.changes for folder, _ in ls.owners(change.uri)}:
-        folder.session.inbox.post(Mail(rescan=True), SETTLING)
+        folder.session.inbox.post(Changes(rescan=True), SETTLING)

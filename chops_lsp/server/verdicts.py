@@ -48,7 +48,7 @@ def code_lens(ls: Server, params: types.CodeLensParams) -> list[types.CodeLens]:
     folder, view, path = document
     cases = load_suite(view.settings, folder.session.disk().read).cases
     judged = {o.case[:2]: o for o in view.evaluation.outcomes} if view.evaluation else {}
-    if path not in view.searcher.index.slots:
+    if path not in view.searcher.index.doc_ids:
         lenses = []
         for case in (case for case in cases if case.path == path):
             outcome = judged.get(case[:2])

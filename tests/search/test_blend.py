@@ -69,7 +69,7 @@ def test_hyphens_find_what_spaces_find(sample):
     searcher = open_workspace(sample).searcher()
     for query in ("rotate api keys", "undo a bad deploy", "what does --force skip"):
         spaced, joined = searcher.search(query), searcher.search(query.replace(" ", "-"))
-        assert (joined.slots, joined.scores) == (spaced.slots, spaced.scores) and spaced.slots
+        assert (joined.docs, joined.scores) == (spaced.docs, spaced.scores) and spaced.docs
 
 
 def test_phrases_tags_and_paths_filter(searcher_of):
@@ -165,7 +165,7 @@ def test_reasons_sum_to_the_score_for_every_page(sample):
     for query in ("rotate kyes", "undo a bad deploy", "knitting a scarf"):
         ranking = searcher.search(query)
         scores = dict(zip(ranking.paths(), ranking.scores, strict=True))
-        for path in searcher.index.slots:
+        for path in searcher.index.doc_ids:
             evidence = ranking.evidence(path)
             total = sum(reason.points for reason in evidence.reasons)
             assert total == pytest.approx(scores.get(path, evidence.hit.score), abs=1e-6)

@@ -42,7 +42,7 @@ def test_bm25f_matches_the_formula(root, weights):
     documents = {path: [field.split() for field in fields] for path, fields in documents.items()}
     knobs = dict(zip(("title_weight", "tag_weight", "desc_weight"), weights, strict=True))
     ranking = search(root, PAGES, "quick Fox quick", **knobs)
-    scores = {path: ranking.keyword.scores[slot] for path, slot in ranking.index.slots.items()}
+    scores = {path: ranking.keyword.scores[doc] for path, doc in ranking.index.doc_ids.items()}
     assert scores == pytest.approx(bm25f(["quick", "fox"], documents, (*weights, 1)))
 
 
@@ -81,7 +81,7 @@ def test_a_title_that_holds_every_word_comes_first(root):
     }
     ranking = search(root, files, "deploy hoo")
     assert ranking.paths() == ["b.md", "a.md"]
-    assert ranking.keyword.scores[ranking.slots[0]] < ranking.keyword.scores[ranking.slots[1]]
+    assert ranking.keyword.scores[ranking.docs[0]] < ranking.keyword.scores[ranking.docs[1]]
 
 
 def test_the_keyword_gate_withholds_a_weak_list(root):

@@ -184,7 +184,7 @@ async def test_the_index_is_true_when_watching_fails(root, monkeypatch, fault):
     until = Editor(root).until
     await until(lambda: session.ready)
     write(root, {"b.md": page("Pots")})
-    await until(lambda: "b.md" in session.view.searcher.index.slots, 30)
+    await until(lambda: "b.md" in session.view.searcher.index.doc_ids, 30)
     session.inbox.close()
 
 

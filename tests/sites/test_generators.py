@@ -32,7 +32,7 @@ def check_site(root, generator, expected, folder=""):
     workspace = open_workspace(root, stage="keyword")
     lines = [
         f"{p.path} | {p.url} | {p.title}"
-        for p in map(workspace.index.page, sorted(workspace.index.slots))
+        for p in map(workspace.index.page, sorted(workspace.index.doc_ids))
     ]
     lines += [f"- {path} | {reason}" for path, reason in workspace.left_out().items()]
     findings = sorted([*workspace.layout.problems, *page_findings(workspace)])

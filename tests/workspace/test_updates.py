@@ -92,7 +92,7 @@ def test_updates_rank_as_a_fresh_build(
     workspace, answered = open_workspace(root, **flags), 0
     for _ in range(8 if stage == "contextual" else 25):
         workspace.refresh(mutate(root, rng))
-        for each in workspace.meanings:
+        for each in workspace.dense:
             list(workspace.embed(each))
         chance = rng.random()
         if chance < 0.3:

@@ -9,7 +9,7 @@ _ITEM = re.compile(r"""(["'])(?:(?!\1).)*(\1)?|[^\s"',\[\]][^"',\[\]]*""")
 _LOOKBACK = 200
 
 
-class Slot(NamedTuple):
+class CompletionSpan(NamedTuple):
     """The part of a line that a completion replaces."""
 
     start: int
@@ -21,17 +21,19 @@ class Slot(NamedTuple):
     """Whether the syntax allows a value without quotes."""
 
 
-def expect_slot(lines: Sequence[str], row: int, column: int) -> Slot | None:
-    return _slot(lines, row, column, ("expect",))
+def expect_span(lines: Sequence[str], row: int, column: int) -> CompletionSpan | None:
+    return _span(lines, row, column, ("expect",))
 
 
-def tag_slot(lines: Sequence[str], row: int, column: int) -> Slot | None:
+def tag_span(lines: Sequence[str], row: int, column: int) -> CompletionSpan | None:
     fences = [at for at, line in enumerate(lines[: row + 1]) if line.strip() in ("---", "+++")]
     inside = len(fences) == 1 and fences[0] < row and not "".join(lines[: fences[0]]).strip()
-    return _slot(lines, row, column, ("tags", "tag", "keywords")) if inside else None
+    return _span(lines, row, column, ("tags", "tag", "keywords")) if inside else None
 
 
-def _slot(lines: Sequence[str], row: int, column: int, keys: Sequence[str]) -> Slot | None:
+def _span(
+    lines: Sequence[str], row: int, column: int, keys: Sequence[str]
+) -> CompletionSpan | None:
     before = [*lines[max(0, row - _LOOKBACK) : row], lines[row][:column]]
     for at in reversed(range(len(before))):
         if found := list(_KEY.finditer(before[at])):
@@ -51,7 +53,7 @@ def _slot(lines: Sequence[str], row: int, column: int, keys: Sequence[str]) -> S
         quote = item[1] or ""
         start, end = item.start() + len(quote), item.end() - len(item[2] or "")
         if start <= column <= end:
-            return Slot(
+            return CompletionSpan(
                 start, end if item[2] else column, line[start:column], quote, bare and not quote
             )
-    return Slot(column, column, "", "", bare)
+    return CompletionSpan(column, column, "", "", bare)

@@ -34,7 +34,7 @@ def draft_description(page: Page, searcher: Searcher) -> str | None:
     analyzer = searcher.index.analyzer
     subject = _stems(analyzer, page.title)
     typical = np.zeros(len(sentences))
-    if sentences and (meaning := searcher.meanings.get("static")):
+    if sentences and (meaning := searcher.dense.get("static")):
         embedder = meaning.space.embedder
         whole = embedder.embed_query(" ".join([page.title, *blocks])[:4000]).rows[0]
         typical = embedder.embed(sentences) @ whole / UNIT**2
@@ -57,7 +57,7 @@ def draft_description(page: Page, searcher: Searcher) -> str | None:
 def suggest_tags(page: Page, searcher: Searcher) -> list[str]:
     """Tags that similar pages carry, favouring those that the page mentions."""
     index, analyzer = searcher.index, searcher.index.analyzer
-    tagged = [slot for slot in index.slots.values() if index.pages[slot].tags]
+    tagged = [doc for doc in index.doc_ids.values() if index.pages[doc].tags]
     about = f"{page.title} {page.description}"
     subject = _stems(analyzer, about)
     if not tagged:
@@ -65,17 +65,17 @@ def suggest_tags(page: Page, searcher: Searcher) -> list[str]:
         return [word for word in dict.fromkeys(words) if word not in STOP_WORDS][:_TAGS]
     text = " ".join(f"{section.heading} {section.text}" for section in page.sections)[:20_000]
     mentioned = _stems(analyzer, text)
-    if meaning := searcher.meanings.get(searcher.stage):
+    if meaning := searcher.dense.get(searcher.stage):
         vector = meaning.space.embedder.embed_query(f"{about} {text}"[:1000]).rows[0]
         likeness = meaning.space.to_centroids(index, vector)
     else:
         found = index.matches(sorted(subject))
-        likeness = sum_by(found.slots, np.minimum(found.normalised, 1), index.size + 1)
+        likeness = sum_by(found.docs, np.minimum(found.normalised, 1), index.size + 1)
 
     votes: Counter[str] = Counter()
-    for place, slot in enumerate(sorted(tagged, key=lambda slot: -likeness[slot])[:_NEIGHBOURS]):
-        votes.update(dict.fromkeys(index.pages[slot].tags, _NEIGHBOURS - place))
-    for tag in {tag for slot in tagged for tag in index.pages[slot].tags}:
+    for place, doc in enumerate(sorted(tagged, key=lambda doc: -likeness[doc])[:_NEIGHBOURS]):
+        votes.update(dict.fromkeys(index.pages[doc].tags, _NEIGHBOURS - place))
+    for tag in {tag for doc in tagged for tag in index.pages[doc].tags}:
         if stems := _stems(analyzer, tag):
             votes[tag] += _NEIGHBOURS * (stems <= subject) + 2 * (stems <= mentioned)
     ranked = sorted(votes, key=lambda tag: (-votes[tag], tag))[:_TAGS]

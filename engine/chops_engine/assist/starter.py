@@ -38,7 +38,7 @@ def _config(workspace: Workspace) -> str:
 
 
 def _queries(workspace: Workspace) -> str:
-    pages = [p for p in map(workspace.index.page, workspace.index.slots) if not p.edition]
+    pages = [p for p in map(workspace.index.page, workspace.index.doc_ids) if not p.edition]
     titles = Counter(page.title.lower() for page in pages)
     usable = [
         page

@@ -63,7 +63,7 @@ class Baseline:
                 p for p in then.values() if p.path not in now or now[p.path].version != p.version
             ]
             index = workspace.index.updated(changed, now.keys() - then.keys())
-            for meaning in workspace.meanings.values():
+            for meaning in workspace.dense.values():
                 for segment in meaning.space.missing(index):
                     index = index.with_segment(segment, (yield from meaning.space.embed(segment)))
             self._searcher, self._base = workspace.searcher(index), base

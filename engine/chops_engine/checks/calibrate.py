@@ -110,5 +110,5 @@ def _effective(searcher: Searcher, knob: str) -> float:
     """What an unset knob amounts to."""
     if knob == "strong_cos":
         return math.inf
-    static = searcher.meanings.get("static")
+    static = searcher.dense.get("static")
     return derived_floor(static.space.embedder.dims) if static else 0.0

@@ -47,7 +47,7 @@ def diagnose(
         was, page = then.evidence(path), names.pages.get(path)
         if page is None:
             causes.append(f"{_named(path)} is gone")
-        elif path not in now.index.slots:
+        elif path not in now.index.doc_ids:
             causes.append(
                 f"{_named(path)} is left out of search, as {page.hidden or 'it is empty'}"
             )
@@ -62,7 +62,7 @@ def diagnose(
     if after.top:
         path = after.top[0]
         evidence = now.evidence(path)
-        earlier = then.evidence(path) if path in then.index.slots else None
+        earlier = then.evidence(path) if path in then.index.doc_ids else None
         edited = earlier is None or earlier.hit.page.version != evidence.hit.page.version
         winner = Place(path, _passage_line(evidence, earlier, now), "The page that is now first")
         if edited:

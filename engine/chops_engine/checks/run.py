@@ -88,7 +88,7 @@ def stale_entries(workspace: Workspace, suite: Suite) -> Iterator[Finding]:
     for case in suite.cases:
         for number, name in enumerate(case.expect):
             page = names.find(name)
-            if page is None or page.path not in workspace.index.slots:
+            if page is None or page.path not in workspace.index.doc_ids:
                 line = case.entries[number].line if number < len(case.entries) else case.line
                 yield Finding(case.path, line, "unknown-page", why_unknown(workspace, name))
 

@@ -42,11 +42,11 @@ class Outcome(NamedTuple):
 def judge(case: Case, searcher: Searcher, names: PageNames) -> Outcome:
     ranking = searcher.search(case.q)
     paths = names.paths(case.expect)
-    ranks = {path: ranking.rank(path) for path in paths if path in searcher.index.slots}
+    ranks = {path: ranking.rank(path) for path in paths if path in searcher.index.doc_ids}
     expected = sorted(ranks, key=lambda path: ranks[path] or searcher.index.size + 1)
     rank = ranks[expected[0]] if expected else None
     verdict: Verdict = "pass" if rank == 1 else "top3" if rank and rank <= 3 else "fail"
-    if not case.expect and not ranking.slots:
+    if not case.expect and not ranking.docs:
         verdict = "pass"
     margin = ranking.margin(expected) if expected or not case.expect else None
     fragile = verdict == "pass" and margin is not None and ranking.is_thin(margin)

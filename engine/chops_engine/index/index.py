@@ -26,12 +26,12 @@ _DELTA_PAGES = 64
 
 
 class Part(NamedTuple):
-    """A segment within an index. Its rows take the slots from `first_slot` on."""
+    """A segment within an index. Its rows take the docs from `first_doc` on."""
 
     segment: Segment
     live: Bools
     page_counts: Ints
-    first_slot: int = 0
+    first_doc: int = 0
     first_unit: int = 0
 
 
@@ -40,7 +40,7 @@ class Matches(NamedTuple):
 
     stems: Ints
     """Positions in the list of stems that was asked for."""
-    slots: Ints
+    docs: Ints
     """`Index.size` for postings that count for no page."""
     fields: Ints
     counts: Ints
@@ -52,7 +52,7 @@ class Occurrences(NamedTuple):
     """Where some stems occur in some pages, in reading order."""
 
     pages: Ints
-    """Positions in the list of slots that was asked for."""
+    """Positions in the list of docs that was asked for."""
     stems: Ints
     positions: Ints
     runs: Ints
@@ -66,19 +66,19 @@ class Index:
         self.analyzer = analyzer
         self.parts: list[Part] = []
         self.pages: list[Page] = []
-        """By slot, including slots that are no longer live."""
+        """By doc, including docs that are no longer live."""
         units = 0
         for part in parts:
-            self.parts.append(part._replace(first_slot=len(self.pages), first_unit=units))
+            self.parts.append(part._replace(first_doc=len(self.pages), first_unit=units))
             self.pages += part.segment.pages
             units += len(part.segment.postings.unit_lengths)
         self.size = len(self.pages)
         self.live = np.concatenate([part.live for part in self.parts])
-        live = {self.pages[slot].path: slot for slot in np.flatnonzero(self.live).tolist()}
-        self.slots = {path: live[path] for path in sorted(live)}
+        live = {self.pages[doc].path: doc for doc in np.flatnonzero(self.live).tolist()}
+        self.doc_ids = {path: live[path] for path in sorted(live)}
         """The live pages, by path."""
         self.path_order = np.full(self.size, self.size)
-        self.path_order[list(self.slots.values())] = np.arange(len(self.slots))
+        self.path_order[list(self.doc_ids.values())] = np.arange(len(self.doc_ids))
         traits = np.concatenate([part.segment.traits for part in self.parts]).T
         self.section_counts: Ints = traits[0].copy()
         self.in_edition: Bools = traits[1] > 0
@@ -94,21 +94,21 @@ class Index:
         return cls.of(analyzer, segments.build(list(filter(analyzer.admits, pages)), analyzer))
 
     def __len__(self) -> int:
-        return len(self.slots)
+        return len(self.doc_ids)
 
     def page(self, path: str) -> Page:
-        return self.pages[self.slots[path]]
+        return self.pages[self.doc_ids[path]]
 
     def updated(self, changed: Sequence[Page], removed: Iterable[str] = ()) -> "Index":
         """An index with these pages added or replaced, and those paths gone."""
         paths = {*removed, *(page.path for page in changed)}
-        dead = [self.slots[path] for path in paths if path in self.slots]
+        dead = [self.doc_ids[path] for path in paths if path in self.doc_ids]
         added = list(filter(self.analyzer.admits, changed))
         if not dead and not added:
             return self
         parts = []
         for part in self.parts:
-            rows = [s - part.first_slot for s in dead if 0 <= s - part.first_slot < len(part.live)]
+            rows = [s - part.first_doc for s in dead if 0 <= s - part.first_doc < len(part.live)]
             if rows:
                 part = part._replace(live=part.live.copy(), page_counts=part.page_counts.copy())
                 part.live[rows] = False
@@ -142,19 +142,19 @@ class Index:
         return Index(self.analyzer, [*kept, _whole(merged)])
 
     def _link_targets(self) -> Ints:
-        slots: dict[str, int] = {}
-        for slot in reversed(self.slots.values()):
-            page = self.pages[slot]
+        docs: dict[str, int] = {}
+        for doc in reversed(self.doc_ids.values()):
+            page = self.pages[doc]
             for route in routes_of(page.path, page.url):
-                slots[route] = slot
+                docs[route] = doc
         targets = []
         for part in self.parts:
             found = []
             for routes in part.segment.routes:
                 for route in routes.split("\n"):
-                    if (slot := slots.get(route, self.size)) < self.size:
+                    if (doc := docs.get(route, self.size)) < self.size:
                         break
-                found.append(slot)
+                found.append(doc)
             targets.append(np.array(found, np.int64)[part.segment.link_routes])
         return np.concatenate(targets)
 
@@ -165,12 +165,12 @@ class Index:
         sources = owners(counts)
         fields = np.minimum(ranges(np.zeros_like(counts), counts), OWN_FIELDS)
         links = fields == Field.LINK
-        slots = sources.copy()
-        slots[links] = self._link_targets()
-        slots[~self.live[sources] | (links & (slots == sources))] = self.size
+        docs = sources.copy()
+        docs[links] = self._link_targets()
+        docs[~self.live[sources] | (links & (docs == sources))] = self.size
 
         width = Field.COUNT
-        cells = slots * width + fields
+        cells = docs * width + fields
         unit_lengths = np.concatenate([each.unit_lengths for each in postings])
         lengths = np.bincount(cells, unit_lengths, (self.size + 1) * width).reshape(-1, width)
         self.field_lengths = lengths[:-1]
@@ -178,9 +178,9 @@ class Index:
         self.word_count = int(totals.sum())
         means = totals / max(1, len(self))
         factors = 1 - B + B * lengths / np.maximum(1, means)
-        self._unit_slots, self._unit_fields = slots, fields
+        self._unit_docs, self._unit_fields = docs, fields
         self._unit_norms = (1 / factors).ravel()[cells]
-        pairs = np.sort(slots[links] << 32 | sources[links])
+        pairs = np.sort(docs[links] << 32 | sources[links])
         pairs = pairs[np.diff(pairs, prepend=-1) != 0]
         self.inbound = np.bincount(pairs >> 32, minlength=self.size + 1)[:-1]
         """How many pages link to each page."""
@@ -203,32 +203,32 @@ class Index:
         unit, count = np.concatenate(units), np.concatenate(counts)
         return Matches(
             np.array(numbers, np.intp).repeat(lengths),
-            self._unit_slots[unit],
+            self._unit_docs[unit],
             self._unit_fields[unit],
             count,
             count * self._unit_norms[unit],
         )
 
-    def by_part(self, slots: Ints) -> list[tuple[Part, int, Ints]]:
-        """Split ascending slots into each part's rows, with the position of the first."""
+    def by_part(self, docs: Ints) -> list[tuple[Part, int, Ints]]:
+        """Split ascending docs into each part's rows, with the position of the first."""
         if len(self.parts) == 1:
-            return [(self.parts[0], 0, slots)]
-        edges = slots.searchsorted([part.first_slot for part in self.parts] + [self.size]).tolist()
+            return [(self.parts[0], 0, docs)]
+        edges = docs.searchsorted([part.first_doc for part in self.parts] + [self.size]).tolist()
         return [
-            (part, start, slots[start:end] - part.first_slot)
+            (part, start, docs[start:end] - part.first_doc)
             for part, start, end in zip(self.parts, edges, edges[1:], strict=False)
             if start < end
-        ] or [(self.parts[0], 0, slots)]
+        ] or [(self.parts[0], 0, docs)]
 
     def occurrences(
-        self, slots: Ints, stems: Sequence[str], spellings: Sequence[str] = ()
+        self, docs: Ints, stems: Sequence[str], spellings: Sequence[str] = ()
     ) -> Occurrences:
-        """Scan the pages in ascending `slots` for some stems, leaving out the text of links.
+        """Scan the pages in ascending `docs` for some stems, leaving out the text of links.
 
         With `spellings`, each stem matches in that one form.
         """
         found = []
-        for part, first, rows in self.by_part(slots):
+        for part, first, rows in self.by_part(docs):
             segment, runs = part.segment, part.segment.runs
             wanted = np.zeros(len(segment.words), np.int16)
             for number, stem in enumerate(stems, 1):
@@ -253,7 +253,7 @@ class Index:
                     pages[own] + first,
                     marks[at] - 1,
                     positions[own],
-                    run + (part.first_slot << 32),
+                    run + (part.first_doc << 32),
                     runs.fields[run],
                     runs.parts[run],
                     runs.starts[run + 1] - runs.starts[run],
@@ -297,7 +297,7 @@ class Index:
         def count(words: list[str]) -> Floats:
             found = self.matches(self.analyzer.stems(words))
             in_text = found.counts * (found.fields == Field.BODY)
-            return sum_by(found.slots, in_text, self.size + 1)[:-1]
+            return sum_by(found.docs, in_text, self.size + 1)[:-1]
 
         return foreign_pages(self.pages, self.field_lengths[:, Field.BODY], count) & self.live
 
@@ -309,11 +309,11 @@ class Index:
     @cached_property
     def tagged(self) -> dict[str, list[int]]:
         """Slots by tag, in the form that `tag:` filters use."""
-        slots: dict[str, list[int]] = {}
-        for slot in self.slots.values():
-            for tag in self.pages[slot].tags:
-                slots.setdefault(tag_form(tag), []).append(slot)
-        return slots
+        docs: dict[str, list[int]] = {}
+        for doc in self.doc_ids.values():
+            for tag in self.pages[doc].tags:
+                docs.setdefault(tag_form(tag), []).append(doc)
+        return docs
 
 
 def _whole(segment: Segment) -> Part:

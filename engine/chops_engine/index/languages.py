@@ -20,7 +20,7 @@ def foreign_pages(
     """`count` gives how often each page's text holds any of some words."""
     english = count(_ENGLISH.split())
     foreign: Bools = count(_OTHERS.split()) > english + 0.02 * lengths
-    for slot in (~foreign & (english < 0.03 * lengths)).nonzero()[0].tolist():
-        page = pages[slot]
-        foreign[slot] = not is_latin(page.title + page.sections[0].text[:200])
+    for doc in (~foreign & (english < 0.03 * lengths)).nonzero()[0].tolist():
+        page = pages[doc]
+        foreign[doc] = not is_latin(page.title + page.sections[0].text[:200])
     return foreign

@@ -78,17 +78,17 @@ class Space(NamedTuple):
         return segment.with_vectors(self.key, embedded)
 
     def to_centroids(self, index: Index, queries: Floats) -> Floats:
-        """The cosine of a vector, or of each row of several, to the mean chunk of each slot."""
+        """The cosine of a vector, or of each row of several, to the mean chunk of each doc."""
         key = self.key
         dots = [(part.segment.vectors[key].centroids @ queries.T).T for part in index.parts]
         return np.concatenate(dots, axis=-1, dtype=np.float64) / UNIT**2
 
-    def to_chunks(self, index: Index, slots: Ints, query: Floats) -> Cosines:
-        """The query's cosine to the chunks of the pages in ascending `slots`."""
+    def to_chunks(self, index: Index, docs: Ints, query: Floats) -> Cosines:
+        """The query's cosine to the chunks of the pages in ascending `docs`."""
         key = self.key
         dots: list[Floats] = [np.empty((0, *query.shape[1:]), np.float32)]
         counts, sections = [], []
-        for part, _, rows in index.by_part(slots):
+        for part, _, rows in index.by_part(docs):
             vectors = part.segment.vectors[key]
             chunks, lengths = select_rows(vectors.starts, rows)
             for start in range(0, len(chunks), _SLAB):

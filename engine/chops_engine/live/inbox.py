@@ -16,7 +16,7 @@ _LONGEST_WAIT = 1.0
 
 
 @dataclass
-class Mail:
+class Changes:
     paths: set[str] = field(default_factory=set)
     rescan: bool = False
     head_moved: bool = False
@@ -30,18 +30,18 @@ class Inbox:
         self.buffers: dict[str, str] = {}
         """The editor's text of each open file. Replaced, never changed in place."""
         self.closed = False
-        self._mail: Mail | None = None
+        self._mail: Changes | None = None
         self._due = self._latest = 0.0
 
     @property
     def empty(self) -> bool:
         return self._mail is None
 
-    def post(self, mail: Mail, delay: float = 0) -> None:
+    def post(self, mail: Changes, delay: float = 0) -> None:
         with self.lock:
             now = time.monotonic()
             if self._mail is None:
-                self._mail, self._latest = Mail(), now + _LONGEST_WAIT
+                self._mail, self._latest = Changes(), now + _LONGEST_WAIT
             self._mail.paths |= mail.paths
             self._mail.rescan |= mail.rescan
             self._mail.head_moved |= mail.head_moved
@@ -55,14 +55,14 @@ class Inbox:
         with self.lock:
             others = {other: kept for other, kept in self.buffers.items() if other != path}
             self.buffers = others if text is None else others | {path: text}
-            self.post(Mail({path}), delay)
+            self.post(Changes({path}), delay)
 
     def close(self) -> None:
         with self.lock:
             self.closed = True
             self.lock.notify()
 
-    def take(self, patience: float | None) -> Mail | None:
+    def take(self, patience: float | None) -> Changes | None:
         """Wait out any burst and return its mail. With none, give up after `patience` seconds.
 
         With no patience at all, only mail that is already due is taken.

@@ -11,7 +11,7 @@ from ..config.settings import Settings
 from ..models.lock import read_lock
 from ..models.provider import Model, Provider
 from ..workspace.workspace import usable_cores
-from .inbox import Foreground, Inbox, Mail
+from .inbox import Changes, Foreground, Inbox
 
 _RETRY_SECONDS = 60
 _MOST_THREADS = 4
@@ -55,12 +55,12 @@ class Loader:
         for stage in stages:
             self._foreground.give_way()
             try:
-                self._inbox.post(Mail(models=[(token, stage, provider.load(stage))]))
+                self._inbox.post(Changes(models=[(token, stage, provider.load(stage))]))
             except ModelUnavailable as error:
-                self._inbox.post(Mail(models=[(token, stage, error)]))
+                self._inbox.post(Changes(models=[(token, stage, error)]))
                 return
 
-    def receive(self, mail: Mail, settings: Settings) -> None:
+    def receive(self, mail: Changes, settings: Settings) -> None:
         for token, stage, result in mail.models:
             if token is not self._token:
                 continue

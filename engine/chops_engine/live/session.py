@@ -21,7 +21,7 @@ from ..storage import git
 from ..storage.disk import FOLDER_DEFAULTS, Disk, OpenFiles
 from ..workspace.catalog import Catalog
 from ..workspace.workspace import Workspace
-from .inbox import SETTLING, Foreground, Inbox, Mail
+from .inbox import SETTLING, Changes, Foreground, Inbox
 from .loader import Loader
 
 if TYPE_CHECKING:
@@ -100,7 +100,7 @@ class Session:
 
     def _run(self) -> None:
         job: Generator[object, None, None] | None = None
-        mail: Mail | None = Mail(rescan=True)
+        mail: Changes | None = Changes(rescan=True)
         while not self.inbox.closed:
             try:
                 if mail and (self._apply(mail) or job is None):
@@ -120,12 +120,12 @@ class Session:
             with self.inbox.lock:
                 mail = self.inbox.take(0 if job else _POLL_SECONDS if polls else None)
                 if mail is None and polls and job is None:
-                    mail = Mail(rescan=True, head_moved=True)
+                    mail = Changes(rescan=True, head_moved=True)
                 self._idle &= mail is None
         if self._watcher:
             self._watcher.stop()
 
-    def _apply(self, mail: Mail) -> bool:
+    def _apply(self, mail: Changes) -> bool:
         """Take in what has happened. Returns whether work under way is now out of date."""
         self.crash = None
         outdated = self._load() if self.view is None else self._follow_files(mail)
@@ -160,7 +160,7 @@ class Session:
         self._watch()
         return True
 
-    def _follow_files(self, mail: Mail) -> bool:
+    def _follow_files(self, mail: Changes) -> bool:
         self._disk.buffers = self.inbox.buffers
         rebuilt = (mail.rescan or any(map(self._is_config, mail.paths))) and self._configure()
         if not (mail.rescan or rebuilt or any(path.endswith(".gitignore") for path in mail.paths)):
@@ -169,13 +169,13 @@ class Session:
         self._watch()
         return bool(changed or rebuilt)
 
-    def _follow_models(self, mail: Mail) -> bool:
+    def _follow_models(self, mail: Changes) -> bool:
         workspace, loader = self._workspace, self._loader
         if void := loader.want(workspace.settings, retry=LOCK in mail.paths):
-            workspace.meanings.clear()
+            workspace.dense.clear()
             self._baseline = None
         loader.receive(mail, workspace.settings)
-        for stage in loader.models.keys() - workspace.meanings.keys():
+        for stage in loader.models.keys() - workspace.dense.keys():
             workspace.add_model(stage, loader.models[stage])
         return void or bool(mail.models)
 
@@ -215,8 +215,8 @@ class Session:
         """Serve the newest index, unless that would drop search to a lower stage."""
         workspace, view = self._workspace, self.view
         searcher = workspace.searcher()
-        floor = min(len(view.searcher.meanings), len(workspace.meanings)) if view else 0
-        if view and len(searcher.meanings) < floor:
+        floor = min(len(view.searcher.dense), len(workspace.dense)) if view else 0
+        if view and len(searcher.dense) < floor:
             searcher = view.searcher
         shown = View(workspace.settings, workspace.layout, workspace.catalog, searcher, [])
         if view:
@@ -239,7 +239,7 @@ class Session:
         assert self.view
         workspace = self._workspace
         for stage in workspace.settings.stages[1:]:
-            if stage not in workspace.meanings:
+            if stage not in workspace.dense:
                 break
             for done in workspace.embed(stage):
                 self._listener.working(f"Embedding pages ({stage})", done)
@@ -289,7 +289,9 @@ class Session:
         folders |= {above for path in (*folders, *files) for above in parents(path)}
         watches = plan(self.root, workspace.listing, folders)
         if self._watcher.watch(watches, git.state_folders(self.root)):
-            self.inbox.post(Mail(rescan=True))  # For what changed between the walk and the watch.
+            self.inbox.post(
+                Changes(rescan=True)
+            )  # For what changed between the walk and the watch.
 
     def _matters(self, path: str, is_folder: bool) -> bool:
         if is_folder:

@@ -12,7 +12,7 @@ from watchdog.observers.api import ObservedWatch
 
 from ..base.paths import under
 from ..storage.disk import Listing, within
-from .inbox import Mail
+from .inbox import Changes
 
 _MOST_WATCHES = 400
 """Each costs a thread; past this, polling is cheaper."""
@@ -48,7 +48,7 @@ def plan(root: Path, listing: Listing, extra: Collection[str]) -> dict[Path, boo
 
 class Watcher(events.FileSystemEventHandler):
     def __init__(
-        self, root: Path, matters: Callable[[str, bool], bool], post: Callable[[Mail], None]
+        self, root: Path, matters: Callable[[str, bool], bool], post: Callable[[Changes], None]
     ):
         self._root, self._matters, self._post = root, matters, post
         self._git: Collection[Path] = ()
@@ -92,23 +92,23 @@ class Watcher(events.FileSystemEventHandler):
 
     def _give_up(self) -> None:
         self.failed = True
-        self._post(Mail(rescan=True))
+        self._post(Changes(rescan=True))
 
     def dispatch(self, event: events.FileSystemEvent) -> None:
         if isinstance(event, events.EventsLostEvent):
-            self._post(Mail(rescan=True, head_moved=True))
+            self._post(Changes(rescan=True, head_moved=True))
             return
         if isinstance(event, events.DirMovedEvent | events.DirDeletedEvent):
             self._vanished.append(Path(os.fsdecode(event.src_path)))
         for place in (Path(os.fsdecode(p)) for p in (event.src_path, event.dest_path) if p):
             if any(map(place.is_relative_to, self._git)):
                 if place.suffix != ".lock" and place.name != "index":
-                    self._post(Mail(head_moved=True))
+                    self._post(Changes(head_moved=True))
             elif place.is_relative_to(self._root):
                 path = place.relative_to(self._root).as_posix()
                 is_folder = event.is_directory or place.is_symlink()
                 if self._matters(path, is_folder):
-                    self._post(Mail(rescan=True) if is_folder else Mail({path}))
+                    self._post(Changes(rescan=True) if is_folder else Changes({path}))
 
 
 class _Complaints(logging.Handler):

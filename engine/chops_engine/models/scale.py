@@ -76,7 +76,7 @@ def _measure(embedder: Embedder) -> Scales:
     )
 
 
-class Levelled:
+class MeanCentred:
     """A model whose vectors all lean one way, with that lean taken out.
 
     A shared component grows when vectors are averaged, so no rescaling of cosines can undo it
@@ -107,6 +107,6 @@ class Levelled:
 def calibrated(embedder: Embedder) -> tuple[Embedder, Scales]:
     scales = _measure(embedder)
     if scales.page.unrelated > _LEANING:
-        embedder = Levelled(embedder)
+        embedder = MeanCentred(embedder)
         scales = _measure(embedder)
     return embedder, scales

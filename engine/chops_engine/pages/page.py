@@ -25,6 +25,8 @@ class Section(NamedTuple):
     lines: Sequence[int]
     defined: str
     """Terms set off as being defined: by emphasis, or first in a table row, list item or usage."""
+    anchor: str = ""
+    """The id that the built page gives the heading, without `#`."""
 
     def blocks(self) -> Iterator[Block]:
         return map(Block, self.kinds, self.lines, self.text.split("\n"))
@@ -45,6 +47,10 @@ class Page(NamedTuple):
     url: str = ""
     title: str = ""
     aliases: Sequence[str] = ()
+    keywords: Sequence[str] = ()
+    """Queries that the author wants this page to win."""
+    breadcrumbs: Sequence[str] = ()
+    """The names of the folders or navigation entries above the page."""
     description: str = ""
     tags: Sequence[str] = ()
     tag_key: str = ""

@@ -23,7 +23,7 @@ class Explanation(NamedTuple):
 def explain(ranking: Ranking, paths: Sequence[str] = (), top: int = 3) -> Explanation:
     """Explain the best placed of `paths`, or the winner when there are none."""
     hits = ranking.hits(top)
-    paths = [path for path in paths if path in ranking.index.slots] or ranking.paths(1)
+    paths = [path for path in paths if path in ranking.index.doc_ids] or ranking.paths(1)
     if not paths:
         return Explanation(ranking, hits, None, None, [], [])
     path = min(paths, key=lambda path: ranking.rank(path) or ranking.index.size + 1)

@@ -32,14 +32,14 @@ def _lies_in(path: str, folders: list[str]) -> bool:
 
 
 def _holding(phrase: list[str], index: Index, mask: Bools) -> Ints:
-    """The slots in which the words stand side by side, exactly as spelt."""
+    """The docs in which the words stand side by side, exactly as spelt."""
     words = list(dict.fromkeys(phrase))
     stems = index.analyzer.stems(words)
     matches = index.matches(stems)
     present = np.zeros((len(words), index.size + 1), np.bool_)
-    present[matches.stems, matches.slots] = True
-    slots = (present[:, :-1].all(axis=0) & mask).nonzero()[0]
-    found = index.occurrences(slots, stems, words)
+    present[matches.stems, matches.docs] = True
+    docs = (present[:, :-1].all(axis=0) & mask).nonzero()[0]
+    found = index.occurrences(docs, stems, words)
     starts = np.arange(max(0, len(found.stems) - len(phrase) + 1))
     for step, word in enumerate(phrase):
         at = starts + step
@@ -47,4 +47,4 @@ def _holding(phrase: list[str], index: Index, mask: Bools) -> Ints:
             found.runs[at] == found.runs[starts]
         )
         starts = starts[follows & (found.stems[at] == words.index(word))]
-    return slots[found.pages[starts]]
+    return docs[found.pages[starts]]

@@ -42,12 +42,12 @@ def saturate(tf: Floats) -> Floats:
     return tf * (K1 + 1) / (tf + K1)
 
 
-def best_first(index: Index, slots: Ints, scores: Floats) -> Ints:
+def best_first(index: Index, docs: Ints, scores: Floats) -> Ints:
     """The positions that sort pages by falling score, and ties by path."""
-    return np.lexsort((index.path_order[slots], -scores))
+    return np.lexsort((index.path_order[docs], -scores))
 
 
-class Meaning(NamedTuple):
+class DenseIndex(NamedTuple):
     """One model's view of the index."""
 
     space: Space
@@ -59,6 +59,17 @@ class Hit(NamedTuple):
     page: Page
     score: float
     section: int
+    others: tuple[int, ...] = ()
+    """Up to two more sections that also answer, best first."""
+
+    @property
+    def anchor(self) -> str:
+        """Blank at the top of the page."""
+        return self.page.sections[self.section].anchor if self.heading else ""
+
+    @property
+    def sections(self) -> list["Hit"]:
+        return [Hit(self.page, self.score, section) for section in (self.section, *self.others)]
 
     @property
     def heading(self) -> str:
@@ -99,29 +110,29 @@ class Ranking(ABC):
         self.query = query
         self.index = index
         self.stage = stage
-        self.slots: list[int] = []
+        self.docs: list[int] = []
         self.scores: list[float] = []
         self.stems: Sequence[str] = ()
         """The stems that were searched for."""
 
     def paths(self, limit: int | None = None) -> list[str]:
-        return [self.index.pages[slot].path for slot in self.slots[:limit]]
+        return [self.index.pages[doc].path for doc in self.docs[:limit]]
 
     def hits(self, limit: int | None = None) -> list[Hit]:
-        slots = self.slots[:limit]
-        pages = map(self.index.pages.__getitem__, slots)
-        return list(map(Hit, pages, self.scores, self._sections(slots)))
+        docs = self.docs[:limit]
+        pages = map(self.index.pages.__getitem__, docs)
+        return list(map(Hit, pages, self.scores, self._sections(docs)))
 
     def rank(self, path: str) -> int | None:
         """A page's place in the results, from 1."""
-        slot = self.index.slots.get(path, -1)
-        return self.slots.index(slot) + 1 if slot in self.slots else None
+        doc = self.index.doc_ids.get(path, -1)
+        return self.docs.index(doc) + 1 if doc in self.docs else None
 
     def reasons(self, path: str) -> Sequence[Reason]:
         return self.evidence(path).reasons
 
     @abstractmethod
-    def _sections(self, slots: list[int]) -> list[int]:
+    def _sections(self, docs: list[int]) -> list[int]:
         """The best section of each of some results."""
 
     @abstractmethod

@@ -91,6 +91,8 @@ def read_page(site: Site, path: str, text: str, context: Context) -> Page:
         url=url,
         title=shown,
         aliases=aliases,
+        keywords=[],
+        breadcrumbs=[],
         description=as_text(values.get("description")),
         tags=list(dict.fromkeys(tags)),
         tag_key=next(iter(tags_by_key), ""),

@@ -20,7 +20,7 @@ from ..index.index import Index
 from ..index.segment import Segment
 from ..index.vectors import Space
 from ..models.provider import Model, Provider
-from ..search.ranking import Meaning
+from ..search.ranking import DenseIndex
 from ..search.searcher import Searcher
 from ..sites.context import Site, shapes_others
 from ..sites.layout import Layout, detect
@@ -53,7 +53,7 @@ class Workspace:
         self.exclude = compile_patterns(settings.exclude)
         self.listing = Listing()
         self.site = Site(layout, (), disk.read)
-        self.meanings: dict[Stage, Meaning] = {}
+        self.dense: dict[Stage, DenseIndex] = {}
         self._loading: Mapping[Stage, Callable[[], Model]] = {}
         self._jobs: dict[Stage, dict[Segment, Generator[int, None, Segment]]] = defaultdict(dict)
         """Embedding that is under way, which an update does not restart."""
@@ -139,11 +139,11 @@ class Workspace:
     def add_model(self, stage: Stage, model: Model) -> None:
         chunker = Chunker.of(self.settings)
         space = Space(model.embedder, chunker)
-        self.meanings[stage] = Meaning(space, model.scales, model.english_only)
+        self.dense[stage] = DenseIndex(space, model.scales, model.english_only)
 
     def embed(self, stage: Stage) -> Iterator[float]:
         """Embed what lacks vectors, in short steps. The index may be updated between them."""
-        space = self.meanings[stage].space
+        space = self.dense[stage].space
         while missing := space.missing(self.index):
             # The newest first: an edit is then searchable while a long job goes on.
             segment = missing[-1]
@@ -160,19 +160,19 @@ class Workspace:
     def searcher(self, index: Index | None = None) -> Searcher:
         """A searcher at the best stage that is complete."""
         index = self.index if index is None else index
-        meanings = {}
+        dense = {}
         for stage in self.settings.stages[1:]:
-            if stage not in self.meanings or self.meanings[stage].space.missing(index):
+            if stage not in self.dense or self.dense[stage].space.missing(index):
                 break
-            meanings[stage] = self.meanings[stage]
-        return Searcher(index, self.settings, meanings)
+            dense[stage] = self.dense[stage]
+        return Searcher(index, self.settings, dense)
 
     def complete(self, report: Report) -> None:
         """Load the models and embed everything, on every core."""
         provider = Provider(self.settings, report, usable_cores())
         try:
             for stage in self.settings.stages[1:]:
-                if stage not in self.meanings:
+                if stage not in self.dense:
                     ahead = self._loading.get(stage)
                     self.add_model(stage, ahead() if ahead else provider.load(stage))
                 for done in self.embed(stage):
@@ -191,7 +191,7 @@ class Workspace:
     def why_not_indexed(self, path: str) -> str | None:
         """Why a file that exists is not searchable."""
         if page := self.catalog.pages.get(path):
-            if page.hidden or path in self.index.slots:
+            if page.hidden or path in self.index.doc_ids:
                 return page.hidden or None
             classic = self.settings.ranking == "classic"
             return "classic leaves out section pages" if classic else "it has no text"

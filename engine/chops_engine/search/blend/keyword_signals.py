@@ -41,7 +41,7 @@ class Words:
         """How much an occurrence of each stem counts for its term."""
 
         self.matches = found = index.matches(self.stems)
-        self._cells = self.term_of[found.stems] * (index.size + 1) + found.slots
+        self._cells = self.term_of[found.stems] * (index.size + 1) + found.docs
         self._tf = found.normalised * self.credit[found.stems]
         tf = self._by_term(self._tf * _FIELD_WEIGHTS[found.fields])
         self.present: Bools = tf > 0
@@ -64,12 +64,12 @@ class Words:
         """BM25 over the postings that `chosen` marks."""
         return self.shares @ _saturated(self._by_term(self._tf * chosen))
 
-    def any_in(self, slots: Ints) -> Bools:
+    def any_in(self, docs: Ints) -> Bools:
         """Whether each page has any word that matters."""
-        return np.asarray(self.present[:, slots][self.major].any(axis=0))
+        return np.asarray(self.present[:, docs][self.major].any(axis=0))
 
     def promise(self) -> Floats:
-        """A cheap guess at each slot's score, good enough to choose candidates by."""
+        """A cheap guess at each doc's score, good enough to choose candidates by."""
         in_title = self.field_bm25(self.matches.fields <= Field.ALIAS)
         return self.bm25f + 0.3 * self.coverage + 0.6 * in_title
 
@@ -77,18 +77,18 @@ class Words:
 class WordSignals:
     """The query's terms within a few pages, from their words in order."""
 
-    def __init__(self, words: Words, slots: Ints) -> None:
-        self.words, self.slots, self._shares = words, slots, words.shares
-        self._found = found = words.index.occurrences(slots, words.stems)
+    def __init__(self, words: Words, docs: Ints) -> None:
+        self.words, self.docs, self._shares = words, docs, words.shares
+        self._found = found = words.index.occurrences(docs, words.stems)
         self._terms, self._credit = words.term_of[found.stems], words.credit[found.stems]
         count = words.count
         cells = (found.pages * OWN_FIELDS + found.fields) * count + self._terms
-        by_field = np.bincount(cells, self._credit, len(slots) * OWN_FIELDS * count)
+        by_field = np.bincount(cells, self._credit, len(docs) * OWN_FIELDS * count)
         self._has = np.minimum(by_field * 2, 1).reshape(-1, OWN_FIELDS, count)
         self._in_title = np.maximum(self._has[:, Field.TITLE], self._has[:, Field.ALIAS])
 
         # Each section is scored as a small document that also carries the page's title.
-        lengths = words.index.section_counts[slots]
+        lengths = words.index.section_counts[docs]
         self.section_starts = starts_of(lengths)
         length = np.where(found.fields >= Field.BODY, found.run_lengths, _USUAL_RUN)
         tf = self._credit * _FIELD_WEIGHTS[found.fields] / (0.5 + length * (0.5 / _USUAL_RUN))
@@ -132,12 +132,12 @@ class WordSignals:
         return found.pages[first], found.fields[first], holds @ self._shares, filled
 
     def _best_name(self, values: Floats) -> Floats:
-        best = np.zeros(len(self.slots))
+        best = np.zeros(len(self.docs))
         np.maximum.at(best, self._names[0], values)
         return best
 
     def prose(self) -> Floats:
-        return self.words.field_bm25(self.words.matches.fields == Field.BODY)[self.slots]
+        return self.words.field_bm25(self.words.matches.fields == Field.BODY)[self.docs]
 
     def section(self) -> Floats:
         return self._best_section(self.section_scores)
@@ -168,7 +168,7 @@ class WordSignals:
         return np.asarray(self._has[:, Field.CODE] @ self._shares)
 
     def links(self) -> Floats:
-        return self.words.field_bm25(self.words.matches.fields == Field.LINK)[self.slots]
+        return self.words.field_bm25(self.words.matches.fields == Field.LINK)[self.docs]
 
     def phrase(self) -> Floats:
         """The share of the query's word pairs that stand side by side in the page."""
@@ -176,43 +176,43 @@ class WordSignals:
         shares = self._shares.tolist()
         pairs = {a * count + b: min(shares[a], shares[b]) for a, b in itertools.pairwise(sequence)}
         if not pairs:
-            return np.zeros(len(self.slots))
+            return np.zeros(len(self.docs))
         numbers = np.zeros(count * count, np.intp)
         numbers[list(pairs)] = np.arange(1, len(pairs) + 1)
         adjacent = found.positions[1:] - found.positions[:-1] == 1
         at = (adjacent & (found.runs[1:] == found.runs[:-1])).nonzero()[0]
-        holds = np.zeros((len(self.slots), len(pairs) + 1))
+        holds = np.zeros((len(self.docs), len(pairs) + 1))
         holds[found.pages[at], numbers[self._terms[at] * count + self._terms[at + 1]]] = 1
         return np.asarray(holds @ np.array([0, *pairs.values()]) / sum(pairs.values()))
 
     def stub(self) -> Floats:
         """Below 0 for a page of under 90 words, whose few words all look important."""
-        lengths = self.words.index.field_lengths[self.slots]
+        lengths = self.words.index.field_lengths[self.docs]
         size: Floats = np.log1p(lengths[:, Field.BODY] + lengths[:, Field.CODE])
         return np.minimum(0, size / 4.5 - 1)
 
     def overview(self) -> Floats:
         """-1 for a page that mentions many subjects and is the place for none."""
-        return self.words.index.is_overview[self.slots] * -1.0
+        return self.words.index.is_overview[self.docs] * -1.0
 
     def edition(self) -> Floats:
         """-1 for a translation or an old version, and -3 if a main page fits the words as well."""
         bm25f, in_edition = self.words.bm25f, self.words.index.in_edition
-        if not in_edition[self.slots].any():
-            return np.zeros(len(self.slots))
-        rivalled = _AS_WELL * bm25f[self.slots] <= bm25f.max(initial=0, where=~in_edition)
-        return np.where(in_edition[self.slots], -1.0 - 2 * rivalled, 0.0)
+        if not in_edition[self.docs].any():
+            return np.zeros(len(self.docs))
+        rivalled = _AS_WELL * bm25f[self.docs] <= bm25f.max(initial=0, where=~in_edition)
+        return np.where(in_edition[self.docs], -1.0 - 2 * rivalled, 0.0)
 
     def spelling(self) -> Floats:
         """Down to -1 for a page that lacks the query's flags and identifiers as they were typed."""
         terms = self.words.query.terms
         rows = [at for at, term in enumerate(terms) if term.is_identifier]
         if not rows:
-            return np.zeros(len(self.slots))
-        return np.asarray(self.words.present[rows][:, self.slots].mean(axis=0) - 1)
+            return np.zeros(len(self.docs))
+        return np.asarray(self.words.present[rows][:, self.docs].mean(axis=0) - 1)
 
     def inbound(self) -> Floats:
-        return np.log1p(self.words.index.inbound[self.slots]) / 3
+        return np.log1p(self.words.index.inbound[self.docs]) / 3
 
     def near(self) -> Floats:
         """The most of the query that falls within a few words."""
@@ -222,7 +222,7 @@ class WordSignals:
         seen = np.zeros((len(places) + 1, self.words.count), np.int32)
         seen[np.arange(1, len(seen)), terms] = 1
         seen = seen.cumsum(axis=0, dtype=np.int32)
-        best = np.zeros(len(self.slots))
+        best = np.zeros(len(self.docs))
         within = seen[places.searchsorted(places + _WINDOW)] > seen[:-1]
         np.maximum.at(best, pages, within @ self._shares)
         return best
@@ -233,6 +233,6 @@ class WordSignals:
         counts = np.zeros((len(self.words.stems), Field.COUNT), np.int64)
         np.add.at(counts, (found.stems[own], found.fields[own]), 1)
         matches = self.words.matches
-        links = (matches.slots == self.slots[page]) & (matches.fields == Field.LINK)
+        links = (matches.docs == self.docs[page]) & (matches.fields == Field.LINK)
         np.add.at(counts[:, Field.LINK], matches.stems[links], matches.counts[links])
         return counts

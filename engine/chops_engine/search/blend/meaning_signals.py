@@ -6,7 +6,7 @@ import numpy as np
 
 from ...base.arrays import Floats, Ints, owners
 from ...index.vectors import Cosines
-from ..ranking import Meaning
+from ..ranking import DenseIndex
 from .keyword_signals import Words
 
 _BY_PLACE = np.array([2, 2, 1, 1]) / 6
@@ -16,7 +16,7 @@ _PLACES = np.arange(1, len(_BY_PLACE) + 1)
 class Sense:
     """The query's vector against every page's centroid."""
 
-    def __init__(self, words: Words, meaning: Meaning) -> None:
+    def __init__(self, words: Words, meaning: DenseIndex) -> None:
         self.words, self.meaning = words, meaning
         self.vectors = meaning.space.embedder.embed_query(words.query.text)
         cosines = meaning.space.to_centroids(words.index, self.vectors.rows[0])
@@ -46,10 +46,10 @@ class Sense:
 class MeaningSignals:
     """The query's vectors against the chunks of a few pages."""
 
-    def __init__(self, sense: Sense, slots: Ints, *, by_word: bool) -> None:
-        self.sense, self.slots = sense, slots
+    def __init__(self, sense: Sense, docs: Ints, *, by_word: bool) -> None:
+        self.sense, self.docs = sense, docs
         rows = sense.vectors.rows if by_word else sense.vectors.rows[:1]
-        columns, starts, sections = sense.meaning.space.to_chunks(sense.words.index, slots, rows.T)
+        columns, starts, sections = sense.meaning.space.to_chunks(sense.words.index, docs, rows.T)
         self.cosines = Cosines(columns[:, 0], starts, sections)
         closeness = np.maximum(sense.meaning.scales.passage.closeness(columns), 0)
         self.closeness, self._by_word = closeness[:, 0], closeness[:, 1:]
@@ -60,7 +60,7 @@ class MeaningSignals:
         return self._best
 
     def centroid(self) -> Floats:
-        return np.maximum(self.sense.closeness[self.slots], 0)
+        return np.maximum(self.sense.closeness[self.docs], 0)
 
     def passage(self) -> Floats:
         """A mean of the closest few chunks, which one lucky chunk cannot carry."""

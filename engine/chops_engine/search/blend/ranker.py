@@ -17,7 +17,7 @@ from ...index.index import Index
 from ...text.analyzer import is_latin
 from .. import filters
 from ..query import parse
-from ..ranking import Evidence, Hit, Meaning, Ranking, best_first
+from ..ranking import DenseIndex, Evidence, Hit, Ranking, best_first
 from . import reasons
 from .keyword_signals import Words, WordSignals
 from .meaning_signals import Sense
@@ -41,12 +41,12 @@ class BlendRanking(Ranking):
         text: str,
         index: Index,
         settings: Settings,
-        meanings: Mapping[Stage, Meaning],
+        dense: Mapping[Stage, DenseIndex],
         weights: Weights | None = None,
     ) -> None:
-        super().__init__(text, index, STAGES[len(meanings)])
+        super().__init__(text, index, STAGES[len(dense)])
         self._settings = settings
-        meaning = meanings.get(self.stage)
+        meaning = dense.get(self.stage)
         self.parsed = query = parse(text, index, meaning.space.embedder.knows if meaning else None)
         self._allowed = filters.allowed(query, index) if query.is_filtered else index.live
         self.signals: Signals | None = None
@@ -54,15 +54,15 @@ class BlendRanking(Ranking):
         self.abstained = False
         if not query.terms or not index:
             if query.is_filtered:
-                self.slots = [slot for slot in index.slots.values() if self._allowed[slot]]
-                self.scores = [0.0] * len(self.slots)
+                self.docs = [doc for doc in index.doc_ids.values() if self._allowed[doc]]
+                self.scores = [0.0] * len(self.docs)
             return
 
         self.words = words = Words(query, index)
         self.stems = [t.stem for t in query.terms if not t.minor] + list(query.completions)
         self._foreign = self._is_foreign(meaning)
         self.scored_at: Stage = "keyword" if self._foreign else self.stage
-        self._meanings = meanings
+        self._dense = dense
         self._sense = Sense(words, meaning) if meaning and not self._foreign else None
         self._table = (weights or fitted())[self.scored_at]
 
@@ -101,19 +101,19 @@ class BlendRanking(Ranking):
             self.abstained = self.relevance < self._settings.min_relevance
         if not self.abstained:
             listed = self._order[self._worth_listing(signals)[self._order]]
-            self.slots, self.scores = candidates[listed].tolist(), self._scores[listed].tolist()
+            self.docs, self.scores = candidates[listed].tolist(), self._scores[listed].tolist()
 
     def relevance_signals(self) -> dict[str, float]:
         assert self.signals
         static = self._sense
         if self.scored_at == "contextual":
-            static = Sense(self.words, self._meanings["static"])
+            static = Sense(self.words, self._dense["static"])
         return relevance_signals(self.signals, static)
 
-    def _signals(self, slots: Ints) -> Signals:
-        return Signals.of(slots, self.scored_at, self.words, self._sense)
+    def _signals(self, docs: Ints) -> Signals:
+        return Signals.of(docs, self.scored_at, self.words, self._sense)
 
-    def _is_foreign(self, meaning: Meaning | None) -> bool:
+    def _is_foreign(self, meaning: DenseIndex | None) -> bool:
         """Whether the query is in a language that the model and the fitted weights do not know."""
         index, words = self.index, self.words
         if meaning and not meaning.english_only:
@@ -127,7 +127,7 @@ class BlendRanking(Ranking):
         return bool(((words.df > 0) & ~words.present[:, ~index.foreign].any(axis=1)).any())
 
     def _worth_listing(self, signals: Signals) -> Bools:
-        related = self.words.any_in(signals.slots)
+        related = self.words.any_in(signals.docs)
         if signals.meaning:
             related |= signals.meaning.best() >= _RELATED
         close = self._scores >= self._scores.max(initial=-math.inf) - _TAIL
@@ -135,18 +135,18 @@ class BlendRanking(Ranking):
         listed: Bools = exact | (close & related)
         return listed
 
-    def _sections(self, slots: list[int]) -> list[int]:
+    def _sections(self, docs: list[int]) -> list[int]:
         if self.signals is None:
-            return [0] * len(slots)
-        return self.signals.best_sections(self.signals.slots.searchsorted(slots).tolist())
+            return [0] * len(docs)
+        return self.signals.best_sections(self.signals.docs.searchsorted(docs).tolist())
 
-    def _locate(self, slot: int) -> tuple[Signals, int]:
+    def _locate(self, doc: int) -> tuple[Signals, int]:
         """A page's signals, from the same code whether or not it was a candidate."""
         assert self.signals
-        at = int(self.signals.slots.searchsorted(slot))
-        if slot in self.signals.slots[at : at + 1]:
+        at = int(self.signals.docs.searchsorted(doc))
+        if doc in self.signals.docs[at : at + 1]:
             return self.signals, at
-        return self._signals(np.array([slot])), 0
+        return self._signals(np.array([doc])), 0
 
     def margin(self, paths: Sequence[str]) -> float | None:
         if self.signals is None:
@@ -155,18 +155,18 @@ class BlendRanking(Ranking):
             floor = self._settings.min_relevance
             return (
                 None
-                if self.slots or not self.abstained
+                if self.docs or not self.abstained
                 else log_odds(floor) - log_odds(self.relevance)
             )
-        own = [self.index.slots[path] for path in paths]
+        own = [self.index.doc_ids[path] for path in paths]
         ranked = zip(
-            self.signals.slots[self._order].tolist(),
+            self.signals.docs[self._order].tolist(),
             self._scores[self._order].tolist(),
             strict=True,
         )
         scores = dict(ranked)
-        rival = next((score for slot, score in scores.items() if slot not in own), None)
-        best = max((scores[slot] for slot in own if slot in scores), default=None)
+        rival = next((score for doc, score in scores.items() if doc not in own), None)
+        best = max((scores[doc] for doc in own if doc in scores), default=None)
         return None if rival is None or best is None or self.abstained else float(best - rival)
 
     def is_thin(self, margin: float) -> bool:
@@ -196,25 +196,25 @@ class BlendRanking(Ranking):
         return notes
 
     def evidence(self, path: str) -> Evidence:
-        slot = self.index.slots[path]
-        page = self.index.pages[slot]
+        doc = self.index.doc_ids[path]
+        page = self.index.pages[doc]
         if self.signals is None:
             return Evidence(Hit(page, 0.0, 0), [], {})
-        signals, at = self._locate(slot)
+        signals, at = self._locate(doc)
         hit = Hit(page, float(signals.scores(self._weights)[at]), signals.best_sections([at])[0])
         evidence = reasons.tell(signals, at, hit, self._weights)
-        if not self._allowed[slot]:
+        if not self._allowed[doc]:
             return evidence._replace(details=["a filter or phrase of the query rules it out"])
         return evidence
 
 
-def _most_promising(index: Index, slots: Ints, promise: Floats, count: int) -> Ints:
-    if len(slots) > count:
-        values = promise[slots]
-        slots = slots[values >= np.partition(values, -count)[-count]]
-    if len(slots) > count:
-        slots = slots[best_first(index, slots, promise[slots])[:count]]
-    return slots
+def _most_promising(index: Index, docs: Ints, promise: Floats, count: int) -> Ints:
+    if len(docs) > count:
+        values = promise[docs]
+        docs = docs[values >= np.partition(values, -count)[-count]]
+    if len(docs) > count:
+        docs = docs[best_first(index, docs, promise[docs])[:count]]
+    return docs
 
 
 def _union(some: Ints, others: Ints) -> Ints:

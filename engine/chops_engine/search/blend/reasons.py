@@ -48,7 +48,7 @@ def tell(signals: Signals, at: int, hit: Hit, weights: Mapping[str, float]) -> E
         "stub": "very little text",
         "summary": f"{found(*range(Field.HEADING))} in the title, tags, description or URL",
         "prose": f"{found(Field.BODY)} in the text",
-        "inbound": f"links from {counted(int(words.index.inbound[signals.slots[at]]), 'page')}",
+        "inbound": f"links from {counted(int(words.index.inbound[signals.docs[at]]), 'page')}",
         "edition": f"belonging to the {page.edition} edition",
     }
     passage: Chunk | None = None

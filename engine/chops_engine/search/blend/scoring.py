@@ -26,21 +26,21 @@ FIXED_WEIGHTS = {"edition": 3.0, "spelling": 3.0}
 
 
 class Signals(NamedTuple):
-    """The signals of the pages in ascending `slots`. Each is the method of that name."""
+    """The signals of the pages in ascending `docs`. Each is the method of that name."""
 
-    slots: Ints
+    docs: Ints
     words: WordSignals
     meaning: MeaningSignals | None
     values: dict[str, Floats]
 
     @classmethod
-    def of(cls, slots: Ints, stage: Stage, words: Words, sense: Sense | None) -> "Signals":
-        by_words = WordSignals(words, slots)
-        by_meaning = MeaningSignals(sense, slots, by_word=stage == "contextual") if sense else None
+    def of(cls, docs: Ints, stage: Stage, words: Words, sense: Sense | None) -> "Signals":
+        by_words = WordSignals(words, docs)
+        by_meaning = MeaningSignals(sense, docs, by_word=stage == "contextual") if sense else None
         values = {name: getattr(by_words, name)() for name in WORD_SIGNALS[stage]}
         values |= {name: getattr(by_meaning, name)() for name in MEANING_SIGNALS[stage]}
         values |= {name: getattr(by_words, name)() for name in FIXED_WEIGHTS}
-        return cls(slots, by_words, by_meaning, values)
+        return cls(docs, by_words, by_meaning, values)
 
     def scores(self, weights: Mapping[str, float]) -> Floats:
         vector = np.array([weights[name] for name in self.values])

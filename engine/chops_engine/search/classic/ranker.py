@@ -12,9 +12,9 @@ from ...index.index import Index
 from ...text.analyzer import Field
 from ..ranking import (
     FIELD_NAMES,
+    DenseIndex,
     Evidence,
     Hit,
-    Meaning,
     Ranking,
     Reason,
     best_first,
@@ -52,7 +52,7 @@ class KeywordSide:
         weights[Field.TAGS] = settings.tag_weight
         weights[Field.DESCRIPTION] = settings.desc_weight
         self.matches = matches = index.matches(self.terms)
-        cells, shape = matches.stems * (index.size + 1) + matches.slots, (-1, index.size + 1)
+        cells, shape = matches.stems * (index.size + 1) + matches.docs, (-1, index.size + 1)
 
         def table(values: Floats | Ints) -> Floats:
             sums = sum_by(cells, values, len(self.terms) * shape[1])
@@ -81,17 +81,17 @@ class KeywordSide:
 class SemanticSide:
     """Each page's best chunk cosine, less the luck of having many chunks."""
 
-    def __init__(self, query: str, index: Index, settings: Settings, meaning: Meaning) -> None:
-        self.slots = np.flatnonzero(index.live)
+    def __init__(self, query: str, index: Index, settings: Settings, meaning: DenseIndex) -> None:
+        self.docs = np.flatnonzero(index.live)
         vector = meaning.space.embedder.embed_query(query).rows[0]
-        self.cosines = meaning.space.to_chunks(index, self.slots, vector)
+        self.cosines = meaning.space.to_chunks(index, self.docs, vector)
         self.best = self.cosines.best()
         self.penalties = settings.chunk_penalty * np.sqrt(2 * np.log(np.diff(self.cosines.starts)))
         derived = derived_floor(meaning.space.embedder.dims)
         self.floor = derived if settings.min_cos is None else settings.min_cos
-        order = best_first(index, self.slots, self.best - self.penalties)
+        order = best_first(index, self.docs, self.best - self.penalties)
         above = (self.best[order] >= self.floor) | (self.floor == 0)
-        self.order = self.slots[order[above & vector.any()]]
+        self.order = self.docs[order[above & vector.any()]]
         self.top = float(self.best.max())
         self.gap = self.top - float(np.median(self.best))
 
@@ -100,7 +100,7 @@ class ClassicRanking(Ranking):
     digits = 4
 
     def __init__(
-        self, query: str, index: Index, settings: Settings, meaning: Meaning | None
+        self, query: str, index: Index, settings: Settings, meaning: DenseIndex | None
     ) -> None:
         super().__init__(query, index, "static" if meaning else "keyword")
         self._settings, self._meaning = settings, meaning
@@ -127,22 +127,22 @@ class ClassicRanking(Ranking):
         self._fused = self._shares.sum(axis=0)
         listed = np.flatnonzero(self._fused)
         listed = listed[best_first(index, listed, self._fused[listed])]
-        self.slots, self.scores = listed.tolist(), self._fused[listed].tolist()
+        self.docs, self.scores = listed.tolist(), self._fused[listed].tolist()
 
-    def _sections(self, slots: list[int]) -> list[int]:
-        ascending = np.array(sorted(slots), np.intp)
+    def _sections(self, docs: list[int]) -> list[int]:
+        ascending = np.array(sorted(docs), np.intp)
         found = self.index.occurrences(ascending, self.stems)
         body = found.fields == Field.BODY
         width = int(found.sections.max(initial=0)) + 1
         cells = np.unique(((found.pages * width + found.sections) << 16 | found.stems)[body])
         rarity = idf(len(self.index), self.keyword.df)[cells & 0xFFFF]
-        mass = np.bincount(cells >> 16, rarity, len(slots) * width).reshape(-1, width)
+        mass = np.bincount(cells >> 16, rarity, len(docs) * width).reshape(-1, width)
         sections = []
-        for slot, row in zip(slots, ascending.searchsorted(slots).tolist(), strict=True):
-            if self.keyword.covered[slot]:
+        for doc, row in zip(docs, ascending.searchsorted(docs).tolist(), strict=True):
+            if self.keyword.covered[doc]:
                 sections.append(0)
-            elif self.semantic and not (self._ranks[0, slot] and mass[row].any()):
-                page = int(self.semantic.slots.searchsorted(slot))
+            elif self.semantic and not (self._ranks[0, doc] and mass[row].any()):
+                page = int(self.semantic.docs.searchsorted(doc))
                 sections.append(self.semantic.cosines.best_chunk(page)[1])
             else:
                 sections.append(int(mass[row].argmax()))
@@ -150,8 +150,8 @@ class ClassicRanking(Ranking):
 
     def margin(self, paths: Sequence[str]) -> float | None:
         """As a share of the top score, since fused scores have no natural unit."""
-        own = [self.index.slots[path] for path in paths]
-        rival = next((slot for slot in self.slots if slot not in own), None)
+        own = [self.index.doc_ids[path] for path in paths]
+        rival = next((doc for doc in self.docs if doc not in own), None)
         if rival is None or not own:
             return None
         return float(self._fused[own].max() - self._fused[rival]) / self.scores[0]
@@ -181,35 +181,35 @@ class ClassicRanking(Ranking):
         return notes
 
     def evidence(self, path: str) -> Evidence:
-        slot, keyword, semantic = self.index.slots[path], self.keyword, self.semantic
+        doc, keyword, semantic = self.index.doc_ids[path], self.keyword, self.semantic
         matches = keyword.matches
         words: dict[str, dict[str, int]] = {}
-        for at in np.flatnonzero(matches.slots == slot).tolist():
+        for at in np.flatnonzero(matches.docs == doc).tolist():
             fields = words.setdefault(keyword.terms[matches.stems[at]], {})
             fields[FIELD_NAMES[matches.fields[at]]] = int(matches.counts[at])
         details = [
-            f"'{term}': df {keyword.df[row]}, score {keyword.by_term[row, slot]:.3f}, tf "
+            f"'{term}': df {keyword.df[row]}, score {keyword.by_term[row, doc]:.3f}, tf "
             + ", ".join(f"{field} {count}" for field, count in words[term].items())
             for row, term in enumerate(keyword.terms)
             if term in words
         ]
 
         def place(side: int) -> str:
-            rank = int(self._ranks[side, slot])
+            rank = int(self._ranks[side, doc])
             return ordinal(rank) if rank else "not listed"
 
-        tier = ", with every word in the title" if keyword.covered[slot] else ""
-        text = f"{place(0)} by keyword (BM25F {keyword.scores[slot]:.2f}{tier})"
-        reasons = [Reason("keyword", float(self._shares[0, slot]), text)]
+        tier = ", with every word in the title" if keyword.covered[doc] else ""
+        text = f"{place(0)} by keyword (BM25F {keyword.scores[doc]:.2f}{tier})"
+        reasons = [Reason("keyword", float(self._shares[0, doc]), text)]
         passage = None
         if semantic and self._meaning:
-            row = int(semantic.slots.searchsorted(slot))
-            chunks = self._meaning.space.chunker(self.index.pages[slot])
+            row = int(semantic.docs.searchsorted(doc))
+            chunks = self._meaning.space.chunker(self.index.pages[doc])
             passage = chunks[semantic.cosines.best_chunk(row)[0]]
             text = (
                 f"{place(1)} by meaning (cosine {semantic.best[row]:.3f}, penalty "
                 f"{semantic.penalties[row]:.3f}): “{excerpt(passage.quote)}”"
             )
-            reasons.append(Reason("semantic", float(self._shares[1, slot]), text))
-        hit = Hit(self.index.pages[slot], float(self._fused[slot]), self._sections([slot])[0])
+            reasons.append(Reason("semantic", float(self._shares[1, doc]), text))
+        hit = Hit(self.index.pages[doc], float(self._fused[doc]), self._sections([doc])[0])
         return Evidence(hit, reasons, words, passage, details)
