@@ -1,144 +1,88 @@
 """`calibrate`, and the sweep of `eval`."""
 
+import math
 from collections.abc import Sequence
 
-from chops_engine.base.errors import ChopsError
-from chops_engine.checks import calibrate
-from chops_engine.checks.calibrate import Walk
-from chops_engine.checks.cases import Case
-from chops_engine.checks.verdicts import Difference, Outcome, Recall, judge_all
-from chops_engine.config.settings import KNOBS
-from chops_engine.search.searcher import Searcher
-from chops_engine.workspace.workspace import Workspace
+from chops_engine import Changes, Settings, Sweep, Walk
 
-from ..payloads import Json
-from .evaluating import Options, explain_outcomes, read_suite, require_cases
 from .options import Request, describe
-from .terminal import Cell, Progress, Styled, bold, dim, print_json, say, table
+from .searching import show_explanations
+from .terminal import Cell, Styled, bold, dim, print_json, say, table, warn
 
 
-def _queries(outcomes: Sequence[Outcome]) -> str:
-    return ", ".join(f"“{outcome.case.q}”" for outcome in outcomes)
+def _changes(changes: Changes) -> str:
+    parts = {"gains": changes.gained, "loses": changes.lost}
+    return "; ".join(
+        f"{verb} {', '.join(f'“{q}”' for q in queries)}"
+        for verb, queries in parts.items()
+        if queries
+    )
 
 
-def _changes(difference: Difference) -> str:
-    parts = {"gains": difference.gained, "loses": difference.lost}
-    return "; ".join(f"{verb} {_queries(cases)}" for verb, cases in parts.items() if cases)
+def _number(value: float | None) -> str:
+    return f"{math.inf if value is None else value:g}"
 
 
-def _changes_json(difference: Difference) -> Json:
-    return {name: [o.case.q for o in cases] for name, cases in difference._asdict().items()}
-
-
-def sweep(request: Request, workspace: Workspace, cases: list[Case], options: Options) -> None:
-    searcher, names = workspace.searcher(), workspace.catalog.names
-    settings = searcher.settings
-    ks = options.sweep_rrf_k or [settings.rrf_k]
-    alphas = options.sweep_rrf_alpha or [settings.rrf_alpha]
-    cases = [case for case in cases if case.gate] or cases
-    grid = calibrate.sweep(searcher, names, cases, ks, alphas)
-    recalls = {cell: Recall.of(outcomes) for cell, outcomes in grid.items()}
-    if request.json:
-        cells = [{"rrf_k": k, "rrf_alpha": a, **r._asdict()} for (k, a), r in recalls.items()]
-        print_json({"stage": searcher.stage, "sweep": cells})
-        return
-    current = settings.rrf_k, settings.rrf_alpha
-    say(dim(f"{describe(settings)}; recall@1 and @3 of {len(cases)} cases; * is current"))
-    rows: list[list[Cell]] = [["", *(bold(f"alpha {alpha:g}") for alpha in alphas)]]
-    for k in ks:
-        cells_text = (
-            f"{recalls[k, a].first} / {recalls[k, a].top3}{' *' * ((k, a) == current)}"
-            for a in alphas
-        )
-        rows.append([bold(f"k {k:g}"), *cells_text])
-    table(rows)
-    best = max(grid, key=lambda cell: (recalls[cell], cell == current))
-    changes = _changes(Difference.between(judge_all(cases, searcher, names), grid[best]))
-    say(f"Best cell, rrf_k = {best[0]:g} and rrf_alpha = {best[1]:g}: {changes or 'no change'}.")
-    if options.explain:
-        say(f"The misses at rrf_k = {best[0]:g} and rrf_alpha = {best[1]:g}:")
-        tuned = calibrate.tuned(searcher, {"rrf_k": best[0], "rrf_alpha": best[1]})
-        explain_outcomes(tuned, [outcome for outcome in grid[best] if not outcome.passed])
+def show_sweep(sweep: Sweep, settings: Settings) -> None:
+    current, best = (settings.rrf_k, settings.rrf_alpha), sweep.best
+    say(dim(f"{describe(settings)}; recall@1 and @3 of {best.cases} cases; * is current"))
+    alphas = dict.fromkeys(cell.rrf_alpha for cell in sweep.sweep)
+    rows: dict[float, list[Cell]] = {}
+    for cell in sweep.sweep:
+        mark = " *" if (cell.rrf_k, cell.rrf_alpha) == current else ""
+        row = rows.setdefault(cell.rrf_k, [bold(f"k {cell.rrf_k:g}")])
+        row.append(f"{cell.first} / {cell.top3}{mark}")
+    table([["", *(bold(f"alpha {alpha:g}") for alpha in alphas)], *rows.values()])
+    place = f"rrf_k = {best.rrf_k:g} and rrf_alpha = {best.rrf_alpha:g}"
+    say(f"Best cell, {place}: {_changes(sweep.changes) or 'no change'}.")
+    if sweep.explanations:
+        say(f"The misses at {place}:")
+        show_explanations(sweep.explanations)
 
 
 def run(request: Request, knobs: Sequence[str], values: list[float], explain: bool) -> None:
-    if values and len(knobs) != 1:
-        raise ChopsError("--values needs exactly one --knob")
-    workspace = request.open()
-    for knob in knobs:
-        if KNOBS[knob].ranker != workspace.settings.ranking:
-            raise ChopsError(
-                f"{knob} tunes {KNOBS[knob].ranker}; add --ranking {KNOBS[knob].ranker}"
-            )
-        try:
-            values = [KNOBS[knob].check(value) for value in values]
-        except ChopsError as error:
-            raise ChopsError(f"{knob} {error}") from None
-    suite = read_suite(request, workspace)
-    require_cases(suite, workspace)
-    with Progress() as report:
-        workspace.complete(report)
-        searcher, names = workspace.searcher(), workspace.catalog.names
-        plain = judge_all(suite.cases, searcher, names)
-        knobs, walks = knobs or calibrate.walkable(searcher), []
-        for done, knob in enumerate(knobs):
-            report("Walking the knobs", done / len(knobs))
-            walks.append(calibrate.walk(searcher, names, plain, knob, values))
+    with request.open() as site:
+        calibration = site.calibrate(knobs, values, explain=explain)
+    for problem in calibration.problems:
+        warn(str(problem), "error")
     if request.json:
-        print_json({"stage": searcher.stage, "knobs": list(map(_walk_json, walks))})
+        print_json(calibration)
         return
-    say(dim(describe(searcher.settings)))
-    for walk in walks:
-        _print_walk(walk, sum(case.gate for case in suite.cases), searcher if explain else None)
+    say(dim(describe(site.settings)))
+    for walk in calibration.knobs:
+        _show_walk(walk, calibration.cases)
 
 
-def _walk_json(walk: Walk) -> Json:
-    def number(value: float) -> float | None:
-        return None if value == float("inf") else value
-
-    return {
-        "knob": walk.knob,
-        "current": number(walk.current),
-        "advice": "review" if walk.proposal else "keep",
-        "proposal": walk.proposal and walk.proposal.value,
-        "collateral": walk.collateral and _changes_json(walk.collateral),
-        "plateau": list(map(number, walk.plateau())),
-        "cliffs": [step and step.value for step in walk.cliffs()],
-        "steps": [
-            {"value": number(step.value), "passing": step.passing, **_changes_json(step.difference)}
-            for step in walk.steps
-        ],
-    }
-
-
-def _print_walk(walk: Walk, cases: int, explainer: Searcher | None) -> None:
+def _show_walk(walk: Walk, cases: int) -> None:
     say()
     say(bold(walk.knob))
     rows = []
-    for value, passing, difference in walk.steps:
-        mark = " *" if value == walk.current else ""
-        rows.append([f"{value:g}{mark}", f"{passing}/{cases}", _changes(difference)])
+    for step in walk.steps:
+        mark = " *" if step.value == walk.current else ""
+        rows.append([f"{_number(step.value)}{mark}", f"{step.passing}/{cases}", _changes(step)])
     table(rows, "  ")
-    if walk.proposal and walk.collateral:
-        collateral = _changes(walk.collateral) or "no change"
+    steps = {step.value: step for step in walk.steps}
+    if walk.collateral:
+        best = steps[walk.proposal]
         say(
             "  ",
             Styled("review", "yellow", bold=True),
-            f" {walk.knob} = {walk.proposal.value:g}: a net gain of {walk.proposal.difference.net}."
-            f" On the known failures: {collateral}.",
+            f" {walk.knob} = {_number(best.value)}:"
+            f" a net gain of {len(best.gained) - len(best.lost)}."
+            f" On the known failures: {_changes(walk.collateral) or 'no change'}.",
         )
     else:
-        low, high = walk.plateau()
-        cliffs = (
-            f"{side}, {step.value:g} loses {len(step.difference.lost)}"
-            if step
-            else f"{side}, the axis ends"
-            for side, step in zip(("below", "above"), walk.cliffs(), strict=True)
+        low, high = map(_number, walk.plateau)
+        cliffs = "; ".join(
+            f"{side}, the axis ends"
+            if value is None
+            else f"{side}, {value:g} loses {len(steps[value].lost)}"
+            for side, value in zip(("below", "above"), walk.cliffs, strict=True)
         )
-        advice = f" {walk.current:g}: the plateau is {low:g} to {high:g}; {'; '.join(cliffs)}."
+        advice = f" {_number(walk.current)}: the plateau is {low} to {high}; {cliffs}."
         say("  ", Styled("keep", "green", bold=True), advice)
-    for step in walk.steps if explainer else ():
-        if explainer and (flipped := step.difference.gained + step.difference.lost):
+    for step in walk.steps:
+        if step.explanations:
             say()
-            say(bold(f"At {walk.knob} = {step.value:g}:"))
-            explain_outcomes(calibrate.tuned(explainer, {walk.knob: step.value}), flipped)
+            say(bold(f"At {walk.knob} = {_number(step.value)}:"))
+            show_explanations(step.explanations)

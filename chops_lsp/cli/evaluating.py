@@ -4,264 +4,169 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from chops_engine.base.errors import ChopsError, Unreadable
-from chops_engine.base.findings import Finding
-from chops_engine.base.steps import finish
-from chops_engine.base.wording import counted, ordinal
-from chops_engine.checks import coverage
-from chops_engine.checks.baseline import Baseline
-from chops_engine.checks.cases import Suite, load_suite, parse_cases
-from chops_engine.checks.run import Evaluation, evaluate, failure_message, stale_entries
-from chops_engine.checks.verdicts import Difference, Outcome, Recall, recall_by_kind
-from chops_engine.search.explanation import explain
-from chops_engine.search.searcher import Searcher
-from chops_engine.storage import git
-from chops_engine.storage.disk import Disk
-from chops_engine.workspace.workspace import Workspace
+from chops_engine import (
+    BadConfig,
+    CaseResult,
+    ChopsError,
+    Coverage,
+    EvalReport,
+    Finding,
+    Site,
+    counted,
+    ordinal,
+)
 
-from ..payloads import Json, explanation_json, outcome_json
-from . import reports
+from . import comments, reports
+from .calibrating import show_sweep
 from .options import Request, describe
-from .searching import show_explanation
-from .terminal import Cell, Progress, Styled, bold, dim, print_json, say, table, warn
+from .searching import show_explanations
+from .terminal import Cell, Styled, bold, dim, print_json, say, table, warn
 
 _COLOURS = {"pass": "green", "top3": "yellow", "fail": "red"}
+_CHANGE_COLOURS = {"regressed": "red", "gained": "green"}
 
 
 class Options(NamedTuple):
-    queries: Path | None
-    kind: Sequence[str]
-    fail_under: float | None
-    against: str | None
-    explain: bool
-    coverage: bool
-    sweep_rrf_k: list[float] | None
-    sweep_rrf_alpha: list[float] | None
-    format: str
+    queries: Path | None = None
+    kind: Sequence[str] = ()
+    fail_under: float | None = None
+    against: str | None = None
+    explain: bool = False
+    coverage: bool = False
+    sweep_rrf_k: list[float] | None = None
+    sweep_rrf_alpha: list[float] | None = None
+    format: str = "text"
 
-
-def read_suite(request: Request, workspace: Workspace, file: Path | None = None) -> Suite:
-    """The cases to run. Faults in their files are reported, and do not stop the sound cases."""
-    settings = workspace.settings
-    if file is None:
-        suite = load_suite(settings, workspace.disk.read)
-    else:
-        path = request.path_in(workspace, str(file))
-        full = (settings.root / path).resolve()
-        try:
-            text = Disk(full.parent).read(full.name)
-        except Unreadable as error:
-            raise ChopsError(f"{path}:{error.line}: cannot read this file: {error}") from None
-        if text is None:
-            raise ChopsError(f"{file}: there is no such file")
-        suite = Suite(*parse_cases(path, text, path != settings.known_failures), [path])
-    for finding in suite.problems:
-        warn(f"{finding.path}:{finding.line}: {finding.message}", "error")
-    return suite
-
-
-def require_cases(suite: Suite, workspace: Workspace) -> None:
-    if not suite.cases:
-        place = suite.files[-1] if suite.files else workspace.settings.queries
-        hint = "" if suite.files else "; `chops-lsp init` writes some to start from"
-        raise ChopsError(f"there are no cases to run in {place}{hint}")
+    @property
+    def sweeping(self) -> bool:
+        return bool(self.sweep_rrf_k or self.sweep_rrf_alpha)
 
 
 def run(request: Request, options: Options) -> int:
-    sweeping = options.sweep_rrf_k or options.sweep_rrf_alpha
-    modes = [sweeping, options.coverage, options.against, options.fail_under is not None]
-    if sum(map(bool, modes)) > 1:
+    gates = [options.against is not None, options.fail_under is not None]
+    if sum([options.sweeping, options.coverage, *gates]) > 1:
         raise ChopsError("choose one of --fail-under, --against, --coverage and a sweep")
-    workspace = request.open()
-    suite = read_suite(request, workspace, options.queries)
-    if options.kind:
-        kinds = sorted({case.kind for case in suite.cases})
-        if unknown := set(options.kind).difference(kinds):
-            raise ChopsError(
-                f"no case is of the kind '{min(unknown)}'; there are {', '.join(kinds)}"
-            )
-        suite = suite._replace(cases=[case for case in suite.cases if case.kind in options.kind])
-    if options.format == "github":
-        reports.annotate(suite.problems, workspace.disk.root)
-    if not options.coverage:
-        require_cases(suite, workspace)
-    if sweeping and workspace.settings.ranking != "classic":
-        raise ChopsError("only the classic ranker fuses by RRF; add --ranking classic")
-    baseline = None
-    if options.against:
-        if not (commit := git.commit_of(workspace.disk.root, options.against)):
-            raise ChopsError(f"git knows no commit '{options.against}' in this workspace")
-        baseline = Baseline.at(workspace, commit)
-    with Progress() as report:
-        workspace.complete(report)
-
-    if sweeping:
-        from .calibrating import sweep
-
-        sweep(request, workspace, suite.cases, options)
-        failed = False
-    elif options.coverage:
-        _coverage(request, workspace, suite)
-        failed = False
-    else:
-        failed = _gate(request, workspace, suite, baseline, options)
-    return 2 if suite.problems else int(failed)
+    try:
+        with request.open() as site:
+            return _run(request, site, options)
+    except ChopsError as error:
+        _show_refusal(request, error, options.format)
+        raise
 
 
-def _gate(
-    request: Request,
-    workspace: Workspace,
-    suite: Suite,
-    baseline: Baseline | None,
-    options: Options,
-) -> bool:
-    evaluation = finish(evaluate(workspace, suite.cases, baseline))
-    outcomes = evaluation.outcomes
-    gate = [outcome for outcome in outcomes if outcome.case.gate]
-    total = Recall.of(gate)
-    before = [finish(baseline.outcome(case, workspace)) for case in suite.cases] if baseline else []
-    if baseline:
-        failing = [regression.after for regression in evaluation.regressions.values()]
-    elif options.fail_under is not None and total.first >= options.fail_under * total.cases - 1e-9:
-        failing = []
-    else:
-        failing = [outcome for outcome in gate if not outcome.passed]
-    stale = list(stale_entries(workspace, suite))
-    shown = [o for o in outcomes if not o.passed] if options.explain else []
-
-    if request.json:
-        print_json(_json(evaluation, before, shown) | {"passed": not failing})
-    elif options.format == "junit":
-        reports.junit(
-            f"chops-lsp eval ({describe(workspace.settings)})", _tests(evaluation, failing)
-        )
-    else:
-        say(dim(describe(workspace.settings)))
-        if options.format == "github":
-            findings: list[Finding] = [*stale, *evaluation.findings()]
-            reports.annotate(
-                findings, workspace.disk.root, as_errors=bool(failing) and not baseline
-            )
-        elif baseline:
-            _print_difference(evaluation, before, options.against or "")
+def _run(request: Request, site: Site, options: Options) -> int:
+    queries = request.path_in(site, str(options.queries)) if options.queries else None
+    if options.sweeping:
+        ks, alphas = options.sweep_rrf_k or (), options.sweep_rrf_alpha or ()
+        sweep = site.sweep(ks, alphas, queries=queries, kinds=options.kind, explain=options.explain)
+        if request.json:
+            print_json(sweep)
         else:
-            _print_rows(outcomes)
-        explain_outcomes(evaluation.searcher, shown if options.format == "text" else [])
-        _print_recall(outcomes)
-    if options.format != "github":
-        for finding in stale:
-            warn(f"{finding.path}:{finding.line}: {finding.message}")
-    if failing and options.fail_under is not None:
-        recall = total.first / total.cases
-        warn(f"recall@1 is {recall:.3f}, under {options.fail_under:g}", "error")
-    return bool(failing)
+            show_sweep(sweep, site.settings)
+        return _exit_code(sweep.problems, passed=True)
+    if options.coverage:
+        coverage = site.coverage(queries=queries, kinds=options.kind)
+        (print_json if request.json else _show_coverage)(coverage)
+        return _exit_code(coverage.problems, passed=True)
+    report = site.evaluate(
+        options.against,
+        queries=queries,
+        kinds=options.kind,
+        fail_under=options.fail_under,
+        explain=options.explain,
+    )
+    return show_report(request, report, options)
 
 
-def _json(evaluation: Evaluation, before: list[Outcome], explained: list[Outcome]) -> Json:
-    searcher, rows = evaluation.searcher, [outcome_json(o) for o in evaluation.outcomes]
-    for row, outcome in zip(rows, evaluation.outcomes, strict=True):
-        if outcome in explained:
-            explanation = explain(searcher.search(outcome.case.q), outcome.expected)
-            row["explanation"] = explanation_json(explanation)
-    for row, old in zip(rows, before, strict=False):
-        regression = evaluation.regressions.get(old.case)
-        row["before"] = {"verdict": old.verdict, "rank": old.rank, "top": old.top}
-        row["regression"] = regression and regression.told_on("")
-    gate = [outcome for outcome in evaluation.outcomes if outcome.case.gate]
-    recall = recall_by_kind(gate) | {"all": Recall.of(gate)}
-    return {
-        "stage": searcher.stage,
-        "ranking": searcher.settings.ranking,
-        "overrides": {key: getattr(searcher.settings, key) for key in searcher.settings.overrides},
-        "cases": rows,
-        "recall": {kind: each._asdict() for kind, each in recall.items()},
-    }
+def _exit_code(problems: Sequence[Finding], *, passed: bool) -> int:
+    for problem in problems:
+        warn(str(problem), "error")
+    return 2 if problems else int(not passed)
 
 
-def _tests(evaluation: Evaluation, failing: list[Outcome]) -> list[reports.Test]:
-    tests = []
-    for outcome in evaluation.outcomes:
-        case = outcome.case
-        test = reports.Test(case.kind, case.q, case.path, case.line)
-        if not outcome.passed:
-            regression = evaluation.regressions.get(case)
-            message = regression.told_on("") if regression else failure_message(outcome)
-            test = (
-                test._replace(failure=message)
-                if outcome in failing
-                else test._replace(skipped=message)
-            )
-        tests.append(test)
-    return tests
+def _show_refusal(request: Request, error: ChopsError, format: str) -> None:
+    """Whoever reads only the output must not take a run that never began for a pass."""
+    if request.json:
+        print_json({"passed": False, "error": str(error)})
+    elif format == "junit":
+        reports.junit("chops-lsp eval", [reports.Test("eval", "ran", ".", 1, failure=str(error))])
+    elif format == "markdown":
+        comments.refusal(error)
+    elif format == "github" and isinstance(error, BadConfig):
+        reports.annotate(error.findings, request.root())
 
 
-def _row(outcome: Outcome) -> list[Cell]:
-    case = outcome.case
-    if outcome.passed:
-        margin = "" if outcome.margin is None else f"margin {outcome.margin:.2f}"
-        detail: Cell = Styled(f"{margin}, thin", "yellow") if outcome.fragile else dim(margin)
-    elif case.expect:
-        detail = f"{(outcome.expected or case.expect)[0]}: {outcome.standing}"
+def show_report(request: Request, report: EvalReport, options: Options) -> int:
+    """Print a report, and give its exit code."""
+    failed = any(case.fails_gate for case in report.cases)
+    if request.json:
+        print_json(report)
+    elif options.format == "junit":
+        tests = [*map(_test, report.cases), *map(reports.Test.of, report.problems)]
+        reports.junit(f"chops-lsp eval ({describe(report)})", tests)
+    elif options.format == "markdown":
+        comments.evaluation(report)
+    elif options.format == "github":
+        as_errors = failed and report.against is None
+        reports.annotate([*report.problems, *report.findings], request.root(), as_errors=as_errors)
+        reports.log(describe(report))
+        for name, first, top3 in reports.recall_rows(report):
+            reports.log(f"{name}: recall@1 {first.strip()}, recall@3 {top3.strip()}")
     else:
-        detail = outcome.standing
-    return [Styled(outcome.verdict, _COLOURS[outcome.verdict]), dim(case.kind), case.q, detail]
+        say(dim(describe(report)))
+        (_show_rows if report.against is None else _show_difference)(report)
+        show_explanations([case.explanation for case in report.cases if case.explanation])
+        say()
+        table([[bold("kind"), bold("recall@1"), bold("recall@3")], *reports.recall_rows(report)])
+    if options.format != "github":
+        for finding in report.findings:
+            if finding.code in reports.LABEL_WARNINGS:
+                warn(str(finding))
+    if failed and options.fail_under is not None:
+        recall = report.recall["all"]
+        warn(
+            f"recall@1 is {recall.first / recall.cases:.3f}, under {options.fail_under:g}", "error"
+        )
+    return _exit_code(report.problems, passed=report.passed)
 
 
-def _print_rows(outcomes: list[Outcome]) -> None:
-    table(_row(outcome) for outcome in outcomes if outcome.case.gate)
-    if known := [outcome for outcome in outcomes if not outcome.case.gate]:
+def _test(case: CaseResult) -> reports.Test:
+    failure, skipped = (case.message, None) if case.fails_gate else (None, case.message)
+    return reports.Test(case.kind, case.q, case.path, case.line, failure, skipped)
+
+
+def _row(case: CaseResult) -> list[Cell]:
+    if case.passed:
+        margin = "" if case.margin is None else f"margin {case.margin:.2f}"
+        detail: Cell = Styled(f"{margin}, thin", "yellow") if case.fragile else dim(margin)
+    elif case.expect:
+        detail = f"{(case.expected or case.expect)[0]}: {case.standing}"
+    else:
+        detail = case.standing
+    return [Styled(case.verdict, _COLOURS[case.verdict]), dim(case.kind), case.q, detail]
+
+
+def _show_rows(report: EvalReport) -> None:
+    table(_row(case) for case in report.cases if case.gate)
+    if known := [case for case in report.cases if not case.gate]:
         say()
         say(bold("Known failures"), dim(" (they never gate; move those that pass to the gate)"))
         table(map(_row, known))
 
 
-def _print_difference(evaluation: Evaluation, before: list[Outcome], ref: str) -> None:
-    for old, new in zip(before, evaluation.outcomes, strict=True):
-        known = "" if new.case.gate else " (a known failure)"
-        if regression := evaluation.regressions.get(new.case):
-            say(Styled(f"{'lost':11}", "red"), regression.told_on(""))
-        elif (old.verdict, old.rank) != (new.verdict, new.rank):
-            label = "gained" if new.passed else "lost" if old.passed else "moved"
-            story = f"“{new.case.q}”{known}: was {old.standing}; now {new.standing}."
-            say(Styled(f"{label:11}", "green" if new.passed else "yellow"), story)
-    gained = len(Difference.between(before, evaluation.outcomes).gained)
-    say(f"Against {ref}: {counted(len(evaluation.regressions), 'regression')}, {gained} gained.")
+def _show_difference(report: EvalReport) -> None:
+    changes = reports.changes(report)
+    for label, story in changes:
+        shown = "lost" if label == "regressed" else label
+        say(Styled(f"{shown:11}", _CHANGE_COLOURS.get(label, "yellow")), story)
+    say(f"Against {report.against}: {reports.tally(changes)}.")
 
 
-def explain_outcomes(searcher: Searcher, outcomes: Sequence[Outcome]) -> None:
-    for outcome in outcomes:
-        say()
-        show_explanation(explain(searcher.search(outcome.case.q), outcome.expected))
-
-
-def _print_recall(outcomes: list[Outcome]) -> None:
-    gate = [outcome for outcome in outcomes if outcome.case.gate]
-    groups = {**recall_by_kind(gate), "all gate cases": Recall.of(gate)}
-    if len(gate) < len(outcomes):
-        groups["with known failures"] = Recall.of(outcomes)
-    rows: list[list[Cell]] = [[bold("kind"), bold("recall@1"), bold("recall@3")]]
-    for kind, (cases, *counts) in groups.items():
-        if cases:
-            rows.append([kind, *(f"{count / cases:4.0%} {count}/{cases}" for count in counts)])
-    say()
-    table(rows)
-
-
-def _coverage(request: Request, workspace: Workspace, suite: Suite) -> None:
-    searcher = workspace.searcher()
-    unexpected = coverage.unexpected(searcher, workspace.catalog.names, suite.cases)
-    beaten = []
-    with Progress() as report:
-        for done, found in enumerate(coverage.title_searches(searcher)):
-            report("Searching for each title", done / len(searcher.index))
-            beaten += [found] if found.rank != 1 else []
-    if request.json:
-        rows = [{"path": p.path, "title": p.title, "rank": r, "winner": w} for p, r, w in beaten]
-        print_json({"stage": searcher.stage, "unexpected": unexpected, "not_first_for_title": rows})
-        return
-    say(bold(f"{counted(len(unexpected), 'page')} that no case expects first"))
-    table(([path] for path in unexpected), "  ")
-    say(bold(f"{counted(len(beaten), 'page')} not first for their own title"))
-    for page, rank, winner in beaten:
-        place = ordinal(rank) if rank else "not listed"
-        say(f"  {page.path}: “{page.title}” is {place}" + (f", behind {winner}" if winner else ""))
+def _show_coverage(coverage: Coverage) -> None:
+    say(bold(f"{counted(len(coverage.unexpected), 'page')} that no case expects first"))
+    table(([path] for path in coverage.unexpected), "  ")
+    say(bold(f"{counted(len(coverage.not_first_for_title), 'page')} not first for their own title"))
+    for page in coverage.not_first_for_title:
+        place = ordinal(page.rank) if page.rank else "not listed"
+        behind = f", behind {page.winner}" if page.winner else ""
+        say(f"  {page.path}: “{page.title}” is {place}{behind}")

@@ -8,8 +8,7 @@ from typing import Any
 
 import click
 
-from chops_engine.base.errors import ChopsError
-from chops_engine.config.settings import KNOBS
+from chops_engine import KNOBS, ChopsError
 
 from .. import __version__
 from .options import Numbers, Request, report_format, workspace_options
@@ -44,7 +43,7 @@ def serve(**_: object) -> None:
     from ..server.app import create_server
 
     code = transport.serve(create_server().protocol)
-    from chops_engine.models.store import clean_up
+    from chops_engine import clean_up
 
     clean_up()
     os._exit(code)  # Do not wait for embedding; the cache is safe to abandon at any moment.
@@ -85,7 +84,7 @@ search.ignore_unknown_options = explain.ignore_unknown_options = True
 @click.option("--coverage", is_flag=True, help="List the pages that the cases do not protect.")
 @click.option("--sweep-rrf-k", type=Numbers("rrf_k"), help="Print recall at each of these.")
 @click.option("--sweep-rrf-alpha", type=Numbers("rrf_alpha"), help="The grid's other axis.")
-@report_format
+@report_format("github", "junit", "markdown")
 @workspace_options
 def evaluate(request: Request, **options: Any) -> None:
     """Run the labelled queries. Exits 1 if a gate case fails."""
@@ -115,13 +114,14 @@ def calibrate(
 
 
 @cli.command()
-@report_format
+@click.option("--against", metavar="REF", help="Only findings that this git revision lacks.")
+@report_format("github", "junit")
 @workspace_options
-def check(request: Request, format: str) -> None:
+def check(request: Request, format: str, against: str | None) -> None:
     """Print what the editor shows as diagnostics. Exits 1 on any error or warning."""
     from . import checking
 
-    sys.exit(checking.check(request, format))
+    sys.exit(checking.check(request, format, against))
 
 
 @cli.command()
@@ -180,7 +180,7 @@ def completion(shell: str) -> None:
 @cli.command()
 def schema() -> None:
     """Print the JSON schema of chops-lsp.toml."""
-    from chops_engine.config.settings import json_schema
+    from chops_engine import json_schema
 
     from .terminal import print_json
 
@@ -190,7 +190,6 @@ def schema() -> None:
 def run() -> None:
     # The matrices are small, so BLAS threads would only spin and take the editor's core.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     # Windows would otherwise run a git.exe that lies in the workspace.
     os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"

@@ -1,21 +1,21 @@
 """The options that commands share."""
 
+import contextlib
 import functools
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from chops_engine.base.errors import ChopsError
-from chops_engine.base.stages import STAGES
-from chops_engine.config.settings import KNOBS, RANKINGS, Settings
+import chops_engine
+from chops_engine import KNOBS, RANKINGS, STAGES, ChopsError, Settings
 
 from .terminal import Progress, warn
 
 if TYPE_CHECKING:
-    from chops_engine.workspace.workspace import Workspace
+    from chops_engine import EvalReport, Site
 
 Command = Callable[..., None]
 
@@ -26,34 +26,35 @@ class Request(NamedTuple):
     json: bool
 
     def root(self) -> Path:
-        from chops_engine.sites.layout import find_root
+        return chops_engine.root_of(self.start)
 
-        return find_root(self.start)
+    @contextlib.contextmanager
+    def open(self, *, preload: bool = False) -> Iterator["Site"]:
+        """The site, read but not embedded. With `preload`, its models load meanwhile."""
+        with (
+            Progress() as progress,
+            chops_engine.Site(self.start, self.flags, progress, preload=preload) as site,
+        ):
+            ranking = site.settings.ranking
+            for knob in (KNOBS[key] for key in self.flags if key in KNOBS):
+                if knob.ranker not in (None, ranking):
+                    warn(f"{knob.flag} has no effect: it tunes {knob.ranker}, not {ranking}")
+            yield site
 
-    def open(self, preload: Progress | None = None) -> "Workspace":
-        """The workspace, read but not embedded."""
-        from chops_engine.workspace.workspace import Workspace
-
-        workspace = Workspace.open(self.root(), self.flags, preload)
-        ranking = workspace.settings.ranking
-        for key in self.flags.keys() & KNOBS.keys():
-            if KNOBS[key].ranker not in (None, ranking):
-                warn(
-                    f"{KNOBS[key].flag} has no effect: it tunes {KNOBS[key].ranker}, not {ranking}"
-                )
-        return workspace
-
-    def path_in(self, workspace: "Workspace", name: str) -> str:
+    def path_in(self, site: "Site", name: str) -> str:
         """The path from the root of a file named from the working directory, or the root."""
-        root = workspace.disk.root
+        root = site.root
         full = Path(name).resolve() if os.path.exists(name) else root / name
         return full.relative_to(root).as_posix() if full.is_relative_to(root) else full.as_posix()
 
 
-def describe(settings: Settings) -> str:
+def describe(run: "Settings | EvalReport") -> str:
     """What a run measured, with any flags that make it differ from what users run."""
-    text = f"{settings.ranking} ranking, {settings.stage} stage"
-    overrides = ", ".join(f"{key} = {getattr(settings, key)}" for key in settings.overrides)
+    flags = (
+        {k: getattr(run, k) for k in run.overrides} if isinstance(run, Settings) else run.overrides
+    )
+    text = f"{run.ranking} ranking, {run.stage} stage"
+    overrides = ", ".join(f"{key} = {value}" for key, value in flags.items())
     return f"{text}; overridden by flags: {overrides}" if overrides else text
 
 
@@ -73,13 +74,13 @@ class Numbers(click.ParamType[list[float]]):
             self.fail(f"each {error}", param, ctx)
 
 
-report_format = click.option(
-    "--format",
-    type=click.Choice(["text", "github", "junit"]),
-    default="text",
-    help="Plain text, GitHub annotations or JUnit XML.",
-)
+def report_format(*formats: str) -> Callable[[Command], Command]:
+    help = "; ".join(f"{name}: {_FORMATS[name]}" for name in formats)
+    choices = click.Choice(["text", *formats])
+    return click.option("--format", type=choices, default="text", help=f"{help}.")
 
+
+_FORMATS = {"github": "annotations", "junit": "XML", "markdown": "a comment for a pull request"}
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 _SHARED = [
     click.option("--root", type=_FOLDER, default=".", help="The workspace, or a folder in it."),

@@ -1,108 +1,123 @@
 """`search` and `explain`."""
 
-from chops_engine.base.errors import ChopsError, ModelUnavailable
-from chops_engine.base.wording import excerpt, ordinal, quoted
-from chops_engine.search import explanation as explanations
-from chops_engine.search.explanation import Explanation
-from chops_engine.search.ranking import Hit
-from chops_engine.search.snippets import Snippet, snippet
-from chops_engine.workspace.workspace import Workspace
+import contextlib
+from collections.abc import Iterable, Iterator
 
-from ..payloads import explanation_json, result_json
+from chops_engine import (
+    ChopsError,
+    Explanation,
+    ModelUnavailable,
+    Result,
+    Site,
+    View,
+    excerpt,
+    ordinal,
+    quoted,
+)
+
 from .options import Request
-from .terminal import Cell, Progress, Styled, bold, dim, print_json, say, table, warn
+from .terminal import Cell, Styled, bold, dim, print_json, say, table, warn
+
+_MODEL_FLAGS = {"model", "encoder", "stage", "dims"}
 
 
-def _best_available(request: Request) -> Workspace:
-    report = Progress()
-    workspace = request.open(preload=report)
-    try:
-        with report:
-            workspace.complete(report)
-    except ModelUnavailable as error:
-        if request.flags.keys() & {"model", "encoder", "stage", "dims"}:
-            raise
-        warn(f"searching at the {workspace.searcher().stage} stage only: {error}")
-    return workspace
+@contextlib.contextmanager
+def _best_available(request: Request) -> Iterator[tuple[Site, View]]:
+    """A lesser stage serves a search, unless a flag asked for the one that cannot be had."""
+    with request.open(preload=True) as site:
+        try:
+            view = site.wait()
+        except ModelUnavailable as error:
+            if request.flags.keys() & _MODEL_FLAGS:
+                raise
+            view = site.view
+            warn(f"searching at the {view.stage} stage only: {error}")
+        for problem in site.problems:
+            warn(str(problem))
+        yield site, view
 
 
-def _highlighted(shown: Snippet) -> list[Cell]:
+def _highlighted(result: Result) -> list[Cell]:
     cells: list[Cell] = []
-    position = 0
-    for start, end in shown.highlights:
-        cells += [shown.text[position:start], Styled(shown.text[start:end], "yellow", bold=True)]
+    text, position = result.snippet, 0
+    for start, end in result.highlights:
+        cells += [text[position:start], Styled(text[start:end], "yellow", bold=True)]
         position = end
-    return [*cells, shown.text[position:]]
+    return [*cells, text[position:]]
 
 
-def _name(hit: Hit) -> str:
-    return f"{hit.page.title} › {hit.heading}" if hit.heading else hit.page.title
+def _name(result: Result) -> str:
+    return f"{result.title} › {result.heading}" if result.heading else result.title
 
 
 def search(request: Request, query: str, limit: int) -> None:
-    ranking = _best_available(request).searcher().search(query)
-    hits = ranking.hits(limit)
+    with _best_available(request) as (_, view):
+        results = view.search(query, limit)
     if request.json:
-        print_json({"stage": ranking.stage, "results": [result_json(hit, ranking) for hit in hits]})
+        print_json(results)
         return
-    for place, hit in enumerate(hits, 1):
-        say(f"{place:2}. ", bold(_name(hit)))
-        say(
-            "    ",
-            Styled(f"{hit.page.path}:{hit.line}", "cyan"),
-            dim(f"  {hit.score:.{ranking.digits}f}"),
-        )
-        if (shown := snippet(hit, ranking)).text:
-            say("    ", *_highlighted(shown))
-    if not hits:
-        say(f"Nothing found in {len(ranking.index):,} pages.", err=True)
+    for place, result in enumerate(results, 1):
+        say(f"{place:2}. ", bold(_name(result)))
+        say("    ", Styled(f"{result.path}:{result.line}", "cyan"), dim(f"  {result.score:.3g}"))
+        if result.snippet:
+            say("    ", *_highlighted(result))
+        for section in result.sections[1:]:
+            say("    ", dim(f"also line {section.line}: "), section.heading or result.title)
+    if not results:
+        say(f"Nothing found in {view.size:,} pages.", err=True)
 
 
 def explain(request: Request, query: str, name: str | None) -> None:
-    from chops_engine.checks.run import why_unknown
-
-    workspace = _best_available(request)
-    paths = []
-    if name:
-        names = workspace.catalog.names
-        page = names.find(name) or names.find(request.path_in(workspace, name))
-        if page is None or page.path not in workspace.index.doc_ids:
-            raise ChopsError(why_unknown(workspace, name))
-        paths = [page.path]
-    explanation = explanations.explain(workspace.searcher().search(query), paths, top=5)
+    with _best_available(request) as (site, view):
+        explanation = view.explain(query, name and _page(request, site, name))
     if request.json:
-        print_json(explanation_json(explanation))
+        print_json(explanation)
     else:
         show_explanation(explanation)
 
 
+def _page(request: Request, site: Site, name: str) -> str:
+    """A page may also be named by its path from the working directory."""
+    try:
+        return site.locate(name)
+    except ChopsError:
+        with contextlib.suppress(ChopsError):
+            return site.locate(request.path_in(site, name))
+        raise
+
+
+def show_explanations(explanations: Iterable[Explanation]) -> None:
+    for explanation in explanations:
+        say()
+        show_explanation(explanation)
+
+
 def show_explanation(explanation: Explanation) -> None:
-    ranking, evidence = explanation.ranking, explanation.evidence
-    digits = ranking.digits + 1
-    say(bold(f"“{ranking.query}”"), dim(f" at the {ranking.stage} stage"))
-    for note in ranking.notes():
+    page, digits = explanation.page, explanation.digits + 1
+    say(bold(f"“{explanation.query}”"), dim(f" at the {explanation.stage} stage"))
+    for note in explanation.notes:
         say("  ", dim(note))
-    table(
-        ([f"{place}.", f"{hit.score:.{digits}f}", Styled(hit.page.path, "cyan"), _name(hit)]
-         for place, hit in enumerate(explanation.top, 1)),
-        "  ",
-    )  # fmt: skip
-    if not explanation.top:
+    rows: list[list[Cell]] = [
+        [f"{place}.", f"{result.score:.{digits}f}", Styled(result.path, "cyan"), _name(result)]
+        for place, result in enumerate(explanation.results, 1)
+    ]
+    table(rows, "  ")
+    if not rows:
         say("  Nothing is found.")
-    if evidence:
-        place = ordinal(explanation.rank) if explanation.rank else "not listed"
+    if page is None:
+        return
+    place = ordinal(page.rank) if page.rank else "not listed"
+    say()
+    say(bold(page.path), f" is {place}, with {page.score:.{digits}f}:")
+    reasons = sorted(page.evidence, key=lambda reason: -reason.points)
+    table(([f"{r.points:+.{digits}f}", dim(r.signal), r.text] for r in reasons), "  ")
+    for detail in page.details:
+        say("  ", dim(detail))
+    if page.passage:
+        say("  ", dim(f"closest passage: {excerpt(page.passage, 200)}"))
+    if page.lacks or page.missing_words:
         say()
-        say(bold(evidence.hit.page.path), f" is {place}, with {evidence.hit.score:.{digits}f}:")
-        reasons = sorted(evidence.reasons, key=lambda reason: -reason.points)
-        table(([f"{r.points:+.{digits}f}", dim(r.signal), r.text] for r in reasons), "  ")
-        for detail in evidence.details:
-            say("  ", dim(detail))
-        if evidence.passage:
-            passage = evidence.passage
-            say("  ", dim(f"closest passage, line {passage.line}: {excerpt(passage.quote, 200)}"))
-    if explanation.lacks or explanation.missing_words:
-        say()
-        say(bold(explanation.top[0].page.path), " wins with:")
-        if explanation.missing_words:
-            say(f"  {quoted(explanation.missing_words)}, absent from this page")
-        table(([f"{r.points:+.{digits}f}", dim(r.signal), r.text] for r in explanation.lacks), "  ")
+        say(bold(explanation.results[0].path), " wins with:")
+        if page.missing_words:
+            say(f"  {quoted(page.missing_words)}, absent from this page")
+        table(([f"{r.points:+.{digits}f}", dim(r.signal), r.text] for r in page.lacks), "  ")

@@ -1,47 +1,28 @@
 """`init` and `model`."""
 
-from chops_engine.assist.starter import starter_files
-from chops_engine.base.errors import ChopsError
-from chops_engine.config.settings import LOCK
-from chops_engine.models.provider import Provider
-from chops_engine.storage.disk import Disk, within
-from chops_engine.workspace.workspace import strict_settings
+from chops_engine import LOCK, fetch_models, verify_models
 
 from .options import Request
 from .terminal import Progress, Styled, print_json, say
 
 
 def init(request: Request) -> None:
-    workspace = request.open()
-    root, written, kept = workspace.disk.root, [], []
-    for path, text in starter_files(workspace).items():
-        try:
-            if within(root, path) is None:
-                raise ChopsError(f"{path} leads outside the workspace")
-            (root / path).parent.mkdir(parents=True, exist_ok=True)
-            with (root / path).open("x", encoding="utf-8") as file:
-                file.write(text)
-            written.append(path)
-        except OSError as error:
-            if not (root / path).is_file():
-                raise ChopsError(f"cannot write {path}: {error.strerror}") from None
-            kept.append(path)
+    with request.open() as site:
+        files = site.init()
     if request.json:
-        print_json({"written": written, "kept": kept})
+        print_json(files)
         return
-    for path in written:
+    for path in files.written:
         say(f"Wrote {path}.")
-    for path in kept:
+    for path in files.kept:
         say(f"Kept {path}, which exists.")
 
 
 def fetch(request: Request, update: bool) -> None:
     with Progress() as report:
-        pins = Provider(strict_settings(Disk(request.root()), request.flags), report).fetch(
-            update=update
-        )
+        pins = fetch_models(request.start, update=update, progress=report, **request.flags)
     if request.json:
-        print_json({role: pin._asdict() for role, pin in pins.items()})
+        print_json(pins)
         return
     for role, pin in pins.items():
         say(f"{role}: {pin.name} {pin.revision[:12]}".rstrip())
@@ -49,7 +30,7 @@ def fetch(request: Request, update: bool) -> None:
 
 
 def verify(request: Request) -> int:
-    faults = Provider(strict_settings(Disk(request.root()), request.flags), Progress()).verify()
+    faults = verify_models(request.start, **request.flags)
     if request.json:
         print_json({role: {"ok": not fault, "problem": fault} for role, fault in faults.items()})
     else:

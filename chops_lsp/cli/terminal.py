@@ -8,7 +8,14 @@ from typing import Any, NamedTuple
 
 import click
 
+import chops_engine
+
 from ..text import printable
+
+_QUIET_SECONDS = 0.5
+"""Work that ends sooner shows no progress."""
+_REDRAW_SECONDS = 0.1
+_LOG_SECONDS = 10
 
 
 class Styled(NamedTuple):
@@ -30,6 +37,7 @@ def say(*cells: Cell, err: bool = False) -> None:
         click.style(printable(text), fg=colour, bold=bold or None, dim=dim or None)
         for text, colour, bold, dim in map(_styled, cells)
     )
+    Progress.wipe()
     encoding = (sys.stderr if err else sys.stdout).encoding
     click.echo("".join(styled).encode(encoding, "replace").decode(encoding), err=err)
 
@@ -60,31 +68,50 @@ def warn(message: str, label: str = "warning") -> None:
 
 
 def print_json(value: Any) -> None:
-    click.echo(json.dumps(value, indent=2))
+    Progress.wipe()
+    click.echo(json.dumps(chops_engine.as_json(value), indent=2))
 
 
 class Progress:
-    """One line that rewrites itself on a terminal, and a line for each activity elsewhere."""
+    """One line that rewrites itself on a terminal, and a line now and then elsewhere."""
+
+    _on_screen = False
+    """Whether that line stands on the terminal, where any other output must first wipe it."""
 
     def __init__(self) -> None:
         self._live = sys.stderr.isatty()
-        self._due = time.monotonic() + 0.5
-        self._shown = ""
+        self._due = time.monotonic() + _QUIET_SECONDS
+        self._activity = ""
+        self._logged = 0.0
 
     def __enter__(self) -> "Progress":
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._live and self._shown:
+        self.wipe()
+
+    @classmethod
+    def wipe(cls) -> None:
+        if cls._on_screen:
             click.echo("\r\x1b[K", err=True, nl=False)
+            cls._on_screen = False
 
     def __call__(self, activity: str, done: float | None) -> None:
-        if done is not None and time.monotonic() < self._due:
+        now = time.monotonic()
+        if done is not None and now < self._due:
             return
-        self._due = time.monotonic() + 0.1
+        self._due = now + _REDRAW_SECONDS
+        line = f"{printable(activity)}…{_amount(done)}"
         if self._live:
-            percent = "" if done is None else f" {done:.0%}"
-            click.echo(f"\r\x1b[K{printable(activity)}…{percent}", err=True, nl=False)
-        elif activity != self._shown:
-            say(f"{activity}…", err=True)
-        self._shown = activity
+            click.echo(f"\r\x1b[K{line}", err=True, nl=False)
+            Progress._on_screen = True
+        elif activity != self._activity or now > self._logged + _LOG_SECONDS:
+            say(line, err=True)
+            self._logged = now
+        self._activity = activity
+
+
+def _amount(done: float | None) -> str:
+    if isinstance(done, chops_engine.Count):
+        return f" {done.done:,} of {done.total:,}"
+    return "" if done is None else f" {done:.0%}"

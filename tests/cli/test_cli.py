@@ -6,7 +6,8 @@ from xml.etree import ElementTree
 import pytest
 from click.testing import CliRunner
 
-from chops_engine.config.settings import KEYS, KNOBS, json_schema
+from chops_engine import json_schema
+from chops_engine.config.settings import KEYS, KNOBS
 from chops_lsp.cli.main import cli
 from support import KEYWORD, cases, commit, page, run, run_json, write
 

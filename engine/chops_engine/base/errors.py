@@ -1,8 +1,20 @@
 """Errors whose message is meant for the user."""
 
+from collections.abc import Sequence
+
+from .findings import Finding
+
 
 class ChopsError(Exception):
     """Bad usage, configuration or input."""
+
+
+class BadConfig(ChopsError):
+    """A config or queries file is at fault, at the places that `findings` name."""
+
+    def __init__(self, findings: Sequence[Finding]) -> None:
+        super().__init__("\n".join(map(str, findings)))
+        self.findings = findings
 
 
 class ModelUnavailable(ChopsError):

@@ -1,6 +1,8 @@
 """The one model of a problem, which `check` prints and the server publishes."""
 
-from typing import Literal, NamedTuple
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
 Severity = Literal["error", "warning", "information"]
 
@@ -16,27 +18,36 @@ SEVERITIES: dict[str, Severity] = {
     "unknown-page": "warning",
     "eval-regression": "error",
     "eval-failure": "warning",
+    "eval-term-gone": "warning",
     "eval-fragile": "information",
     "eval-fixed": "information",
 }
 
 
-class Place(NamedTuple):
+@dataclass(frozen=True, order=True)
+class Place:
     path: str
     line: int
     label: str
 
+    def __iter__(self) -> Iterator[Any]:
+        return iter((self.path, self.line, self.label))
 
-class Finding(NamedTuple):
+
+@dataclass(frozen=True, order=True)
+class Finding:
     path: str
     line: int
     code: str
     message: str
     related: tuple[Place, ...] = ()
+    severity: Severity = field(init=False)
 
-    @property
-    def severity(self) -> Severity:
-        return SEVERITIES[self.code]
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "severity", SEVERITIES[self.code])
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}: {self.message}"
 
     @property
     def fails(self) -> bool:

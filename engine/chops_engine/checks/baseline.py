@@ -7,7 +7,7 @@ from ..base.paths import under
 from ..index.segment import Segment
 from ..search.searcher import Searcher
 from ..sites.context import Site, shapes_others
-from ..storage.git import Revision
+from ..storage.git import Revision, require_commit
 from ..workspace.catalog import Catalog
 from ..workspace.workspace import Workspace
 from .cases import Case
@@ -43,6 +43,11 @@ class Baseline:
 
         site = Site(workspace.layout, blobs, read)
         return cls(Catalog(today.pages, digests).synced(site, blobs, read)[0], commit)
+
+    @classmethod
+    def named(cls, workspace: Workspace, ref: str) -> "Baseline":
+        """The baseline at a git revision. An error says why git cannot give it."""
+        return cls.at(workspace, require_commit(workspace.disk.root, ref))
 
     @classmethod
     def at_head(cls, workspace: Workspace, commit: str | None) -> "Baseline | None":

@@ -1,7 +1,7 @@
 """Walks one knob at a time over the same index and vectors. It never edits the configuration."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,7 +9,6 @@ from ..config.settings import KNOBS
 from ..search.classic.ranker import derived_floor
 from ..search.searcher import Searcher
 from ..workspace.names import PageNames
-from .cases import Case
 from .verdicts import Difference, Outcome, judge_all
 
 _WORTH_REVIEW = 2
@@ -22,21 +21,6 @@ def tuned(searcher: Searcher, values: Mapping[str, float | None]) -> Searcher:
 
 def walkable(searcher: Searcher) -> list[str]:
     return [key for key, knob in KNOBS.items() if knob.ranker == searcher.settings.ranking]
-
-
-def sweep(
-    searcher: Searcher,
-    names: PageNames,
-    cases: Sequence[Case],
-    ks: Iterable[float],
-    alphas: Sequence[float],
-) -> dict[tuple[float, float], list[Outcome]]:
-    """The outcomes at each pair of `rrf_k` and `rrf_alpha`."""
-    return {
-        (k, alpha): judge_all(cases, tuned(searcher, {"rrf_k": k, "rrf_alpha": alpha}), names)
-        for k in ks
-        for alpha in alphas
-    }
 
 
 class Step(NamedTuple):

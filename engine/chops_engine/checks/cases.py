@@ -8,9 +8,9 @@ from ..base import limits
 from ..base.errors import Malformed, Unreadable
 from ..base.findings import Finding
 from ..base.structured import Token, load_toml, outline_toml
-from ..config.settings import Settings, suggestion
+from ..config.settings import CONFIG, Settings, line_of, suggestion
 
-_KEYS = ("q", "expect", "kind")
+_KEYS = ("q", "expect", "kind", "count")
 
 
 class Case(NamedTuple):
@@ -27,6 +27,8 @@ class Case(NamedTuple):
     """The line of `q`."""
     entries: tuple[Token, ...]
     """Where each string of `expect` stands."""
+    searches: int | None = None
+    """Its `count`: how often visitors searched for it."""
 
 
 class Suite(NamedTuple):
@@ -49,6 +51,9 @@ def load_suite(settings: Settings, read: Callable[[str], str | None]) -> Suite:
             suite.cases[:0] = cases
             suite.problems.extend(problems)
             suite.files.append(path)
+    if settings.queries not in (*suite.files, Settings.queries):
+        message = f"'queries' names {settings.queries}, which does not exist."
+        suite.problems.append(Finding(CONFIG, line_of(read, "queries"), "bad-queries", message))
     return suite
 
 
@@ -94,6 +99,7 @@ def parse_cases(path: str, text: str, gate: bool) -> tuple[list[Case], list[Find
                 group[-1].line,
                 keys.get("q", group[0].line),
                 tuple(group[start + 1 : start + 1 + len(expect)]),
+                entry.get("count"),
             )
         )
     return cases, problems
@@ -132,4 +138,6 @@ def _fault(entry: Any) -> tuple[str, str] | None:
         return "expect", "'expect' must list pages as strings; [] means that no result is right."
     if not isinstance(entry.get("kind", ""), str):
         return "kind", "'kind' must be a string."
+    if type(count := entry.get("count", 0)) is not int or count < 0:
+        return "count", "'count' must be a whole number from 0."
     return None

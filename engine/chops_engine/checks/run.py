@@ -1,16 +1,18 @@
 """Runs the labelled queries, and turns their outcomes into findings."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from typing import NamedTuple
 
 from ..base.findings import Finding, Place
-from ..base.paths import is_markdown
-from ..pages.page import Page
+from ..base.wording import listed
 from ..search.searcher import Searcher
 from ..workspace.workspace import Workspace
 from .baseline import Baseline
 from .cases import Case, Suite
+from .ignoring import heeded
 from .regressions import Regression, diagnose
+from .targets import find_target, why_no_page, why_no_section
+from .targets import in_style_of as in_style_of
 from .verdicts import Outcome, judge
 
 
@@ -19,7 +21,10 @@ class Evaluation(NamedTuple):
     outcomes: list[Outcome]
     regressions: dict[Case, Regression]
 
-    def findings(self) -> Iterator[Finding]:
+    def findings(self) -> list[Finding]:
+        return heeded(self._findings(), self.searcher.settings)
+
+    def _findings(self) -> Iterator[Finding]:
         for outcome in self.outcomes:
             case = outcome.case
             if regression := self.regressions.get(case):
@@ -43,13 +48,15 @@ def failure_message(outcome: Outcome) -> str:
     if not case.expect:
         return f"“{case.q}” should find nothing, but {outcome.standing}."
     wanted = (outcome.expected or case.expect)[0]
+    if outcome.rank == 1:
+        return f"“{case.q}” should lead to {listed(case.expect)}; the page is {outcome.standing}."
     if outcome.expected and not outcome.top:
         return f"“{case.q}” should find {wanted}, but finds nothing."
     return f"“{case.q}” should find {wanted}, but it is {outcome.standing}."
 
 
 def evaluate(
-    workspace: Workspace, cases: list[Case], baseline: Baseline | None
+    workspace: Workspace, cases: Iterable[Case], baseline: Baseline | None
 ) -> Generator[object, None, Evaluation]:
     """Judge the cases. Only one that fails needs to be judged at the baseline too."""
     searcher, names = workspace.searcher(), workspace.catalog.names
@@ -83,27 +90,23 @@ def _regression_findings(regression: Regression) -> Iterator[Finding]:
 
 
 def stale_entries(workspace: Workspace, suite: Suite) -> Iterator[Finding]:
-    """A finding for each `expect` entry that names no searchable page."""
-    names = workspace.catalog.names
+    """A finding for each `expect` entry that names no searchable page, or no section of one."""
     for case in suite.cases:
         for number, name in enumerate(case.expect):
-            page = names.find(name)
-            if page is None or page.path not in workspace.index.doc_ids:
-                line = case.entries[number].line if number < len(case.entries) else case.line
-                yield Finding(case.path, line, "unknown-page", why_unknown(workspace, name))
+            target = find_target(name, workspace.catalog.names)
+            if target is None or target.page.path not in workspace.index.doc_ids:
+                message = why_unknown(workspace, name)
+            elif not target.sections():
+                message = why_no_section(target)
+            else:
+                continue
+            line = case.entries[number].line if number < len(case.entries) else case.line
+            yield Finding(case.path, line, "unknown-page", message)
 
 
 def why_unknown(workspace: Workspace, name: str) -> str:
     names = workspace.catalog.names
-    page = names.find(name)
-    if reason := workspace.why_not_indexed(page.path if page else name):
+    target = find_target(name, names)
+    if reason := workspace.why_not_indexed(target.page.path if target else name):
         return f"'{name}' is not searchable: {reason}."
-    nearest = names.nearest(name)
-    return f"'{name}' is not a page." + (
-        f" The nearest is {in_style_of(name, nearest)}." if nearest else ""
-    )
-
-
-def in_style_of(name: str, page: Page) -> str:
-    """A page's URL or path, whichever `name` is."""
-    return page.path if is_markdown(name) and not name.startswith("/") else page.url
+    return why_no_page(name, names)

@@ -1,12 +1,15 @@
 """Judges cases, and sums up their verdicts."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from ..base.wording import ordinal
 from ..search.searcher import Searcher
 from ..workspace.names import PageNames
 from .cases import Case
+from .targets import targets_of
 
 Verdict = Literal["pass", "top3", "fail"]
 
@@ -20,6 +23,8 @@ class Outcome(NamedTuple):
     rank: int | None
     margin: float | None
     fragile: bool
+    anchor: str = ""
+    """That of the first result's leading section, where the case expects a section."""
 
     @property
     def passed(self) -> bool:
@@ -34,6 +39,8 @@ class Outcome(NamedTuple):
             return "1st"
         if not self.expected:
             return "not in the index"
+        if self.rank == 1:
+            return f"1st, but led by {f'#{self.anchor}' if self.anchor else 'the top of the page'}"
         if self.rank:
             return f"{ordinal(self.rank)} behind {self.top[0]}"
         return f"not listed, and {self.top[0]} is first" if self.top else "nothing is found"
@@ -41,23 +48,30 @@ class Outcome(NamedTuple):
 
 def judge(case: Case, searcher: Searcher, names: PageNames) -> Outcome:
     ranking = searcher.search(case.q)
-    paths = names.paths(case.expect)
-    ranks = {path: ranking.rank(path) for path in paths if path in searcher.index.doc_ids}
+    targets = [t for t in targets_of(case, names) if t.page.path in searcher.index.doc_ids]
+    ranks = {target.page.path: ranking.rank(target.page.path) for target in targets}
     expected = sorted(ranks, key=lambda path: ranks[path] or searcher.index.size + 1)
     rank = ranks[expected[0]] if expected else None
     verdict: Verdict = "pass" if rank == 1 else "top3" if rank and rank <= 3 else "fail"
+    anchor = ""
+    if rank == 1 and any(target.anchor for target in targets):
+        (first,) = ranking.hits(1)
+        anchor = first.anchor
+        if not any(target.holds(first) for target in targets):
+            verdict = "top3"
     if not case.expect and not ranking.docs:
         verdict = "pass"
     margin = ranking.margin(expected) if expected or not case.expect else None
     fragile = verdict == "pass" and margin is not None and ranking.is_thin(margin)
-    return Outcome(case, verdict, expected, ranking.paths(3), rank, margin, fragile)
+    return Outcome(case, verdict, expected, ranking.paths(3), rank, margin, fragile, anchor)
 
 
 def judge_all(cases: Iterable[Case], searcher: Searcher, names: PageNames) -> list[Outcome]:
     return [judge(case, searcher, names) for case in cases]
 
 
-class Recall(NamedTuple):
+@dataclass(frozen=True, order=True)
+class Recall:
     cases: int
     first: int
     top3: int
@@ -66,6 +80,15 @@ class Recall(NamedTuple):
     def of(cls, outcomes: Sequence[Outcome]) -> "Recall":
         verdicts = [outcome.verdict for outcome in outcomes]
         return cls(len(verdicts), verdicts.count("pass"), len(verdicts) - verdicts.count("fail"))
+
+    @classmethod
+    def by_traffic(cls, outcomes: Sequence[Outcome]) -> "Recall | None":
+        """Counts searches where `of` counts cases. None unless some case has a `count`."""
+        searches: Counter[Verdict] = Counter()
+        for outcome in outcomes:
+            searches[outcome.verdict] += outcome.case.searches or 0
+        total = searches.total()
+        return cls(total, searches["pass"], total - searches["fail"]) if total else None
 
 
 def recall_by_kind(outcomes: Sequence[Outcome]) -> dict[str, Recall]:

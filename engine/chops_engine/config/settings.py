@@ -1,5 +1,6 @@
 """The one resolved settings object: flag beats file beats default."""
 
+import contextlib
 import math
 import posixpath
 from collections.abc import Callable, Mapping
@@ -7,8 +8,8 @@ from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..base.errors import ChopsError, Malformed, Unreadable
-from ..base.findings import Finding
+from ..base.errors import BadConfig, ChopsError, Malformed, Unreadable
+from ..base.findings import SEVERITIES, Finding
 from ..base.stages import STAGES, Stage
 from ..base.structured import load_toml, outline_toml
 
@@ -19,6 +20,9 @@ DEFAULT_MODEL = "default"
 
 RANKINGS = ("blend", "classic")
 REQUIRABLE = ("description", "tags")
+EXPORT_STAGES: tuple[Stage, ...] = ("keyword", "static")
+IGNORABLE = tuple(code for code in SEVERITIES if code not in ("bad-config", "bad-queries"))
+"""A broken config or queries file means that nothing was checked, which may not be silenced."""
 
 
 class Knob(NamedTuple):
@@ -49,6 +53,19 @@ class Knob(NamedTuple):
         return value
 
 
+class Export(NamedTuple):
+    """The `[export]` table."""
+
+    stage: Stage = "static"
+
+
+class Ignore(NamedTuple):
+    """Silences findings with one of `codes` in one of `paths`. An empty list means any."""
+
+    codes: tuple[str, ...] = ()
+    paths: tuple[str, ...] = ()
+
+
 def _knob(default: float | None, *spec: Any, **flags: Any) -> Any:
     return field(default=default, metadata={"knob": Knob(*spec, **flags)})
 
@@ -73,6 +90,8 @@ class Settings:
     encoder: str = _key(DEFAULT_MODEL, "The ONNX sentence encoder: a hub name or folder.")
     language: str = _key("en", "The language of the docs, which picks the stemmer.")
     require: tuple[str, ...] | None = _key(None, "Front matter that every page must have.")
+    ignore: tuple[Ignore, ...] = _key((), "Findings to silence, by code and by path.")
+    export: Export | None = _key(None, "The site publishes its search: judge as visitors get it.")
 
     # fmt: off
     meaning_weight: float = _knob(
@@ -124,8 +143,17 @@ class Settings:
         """The stages up to the configured one."""
         return STAGES[: STAGES.index(self.stage) + 1]
 
+    @property
+    def visitors_stage(self) -> Stage:
+        """The stage that an export ships: the table's, or that of a flag or key below it."""
+        return lower_stage(self.stage, (self.export or Export()).stage)
+
     def with_knobs(self, values: Mapping[str, Any]) -> "Settings":
         return replace(self, **values)
+
+
+def lower_stage(one: Stage, other: Stage) -> Stage:
+    return min(one, other, key=STAGES.index)
 
 
 KNOBS: dict[str, Knob] = {
@@ -134,7 +162,8 @@ KNOBS: dict[str, Knob] = {
 KEYS: dict[str, str] = {
     f.name: f.metadata["help"] for f in fields(Settings) if "help" in f.metadata
 }
-_CHOICES: dict[str, tuple[str, ...]] = {"ranking": RANKINGS, "stage": STAGES}
+CHOICES: dict[str, tuple[str, ...]] = {"ranking": RANKINGS, "stage": STAGES}
+_TOP_STAGES: dict[str, Stage] = {"blend": "contextual", "classic": "static"}
 _CLASSIC_KEYS = {"content", "model"} | {key for key, k in KNOBS.items() if k.ranker != "blend"}
 _BROWSER_KEYS = {"out", "prefix_rows"}
 
@@ -146,6 +175,8 @@ def resolve(
     problems: list[Finding] = []
     overrides = {}
     for key, value in flags.items():
+        if key not in KEYS and key not in KNOBS:
+            raise ChopsError(f"'{key}' is not a setting{suggestion(key, [*KEYS, *KNOBS])}")
         try:
             overrides[key] = _checked(root, key, value)
         except ChopsError as error:
@@ -160,9 +191,21 @@ def resolve(
         if "model" in site:
             site["model"] = posixpath.join(".", site["model"])  # Always a folder there.
         values = {"ranking": "classic"} | site | values
-    if values.get("ranking") == "classic" and values.get("stage") != "keyword":
-        values["stage"] = "static"
+    stage = values.get("stage", Settings.stage)
+    if "export" in values and "stage" not in overrides:
+        stage = lower_stage(stage, values["export"].stage)
+    values["stage"] = lower_stage(stage, _TOP_STAGES[values.get("ranking", Settings.ranking)])
     return Settings(root, **values, overrides=tuple(overrides)), problems
+
+
+def strict_settings(
+    root: Path, read: Callable[[str], str | None], flags: Mapping[str, Any]
+) -> Settings:
+    """As `resolve`, but refusing a broken config."""
+    settings, problems = resolve(root, read, flags)
+    if problems:
+        raise BadConfig(problems)
+    return settings
 
 
 def _read_config(
@@ -189,9 +232,18 @@ def _read_config(
             elif key not in (unused or ()):
                 raise ChopsError("is not a setting" + suggestion(key, sorted(known)))
         except ChopsError as error:
-            lines = (t.line for t in outline_toml(text) if t.text.partition(".")[0] == key)
-            problems.append(Finding(name, next(lines, 1), "bad-config", f"'{key}' {error}."))
+            line = line_of(read, key, name)
+            problems.append(Finding(name, line, "bad-config", f"'{key}' {error}."))
     return values
+
+
+def line_of(read: Callable[[str], str | None], key: str, name: str = CONFIG) -> int:
+    """The line on which a config file sets a key, or 1."""
+    with contextlib.suppress(Unreadable):
+        for token in outline_toml(read(name) or ""):
+            if token.text.partition(".")[0] == key:
+                return token.line
+    return 1
 
 
 def suggestion(word: str, options: list[str]) -> str:
@@ -205,16 +257,23 @@ def suggestion(word: str, options: list[str]) -> str:
 def _checked(root: Path, key: str, value: Any) -> Any:
     if key in KNOBS:
         return None if (key, value) == ("strong_cos", math.inf) else KNOBS[key].check(value)
+    if key == "export":
+        return _export(value)
+    if key == "ignore":
+        if not isinstance(value, list | tuple):
+            raise ChopsError(f"must be a list of codes or tables, not {value!r}")
+        return tuple(map(_ignore, value))
     if key in ("exclude", "require"):
-        if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
-            raise ChopsError(f"must be a list of strings, not {value!r}")
-        if key == "require" and (others := set(value) - set(REQUIRABLE)):
+        strings = _strings(value)
+        if key == "require" and (others := set(strings) - set(REQUIRABLE)):
             raise ChopsError(f"may hold 'description' and 'tags', not {min(others)!r}")
-        return tuple(value)
+        return strings
+    if isinstance(value, Path):
+        value = str(value)
     if not isinstance(value, str) or not value.strip() or "\0" in value:
         raise ChopsError(f"must be a string that is not blank, not {value!r}")
-    if key in _CHOICES and value not in _CHOICES[key]:
-        raise ChopsError(f"must be one of {', '.join(_CHOICES[key])}, not {value!r}")
+    if key in CHOICES and value not in CHOICES[key]:
+        raise ChopsError(f"must be one of {', '.join(CHOICES[key])}, not {value!r}")
     if key == "language":
         return _language(value)
     if key in ("content", "queries", "known_failures"):
@@ -229,6 +288,44 @@ def _checked(root: Path, key: str, value: Any) -> Any:
     return value
 
 
+def _strings(value: Any) -> tuple[str, ...]:
+    if not isinstance(value, list | tuple) or not all(isinstance(item, str) for item in value):
+        raise ChopsError(f"must be a list of strings, not {value!r}")
+    return tuple(value)
+
+
+def _table(value: Any, keys: tuple[str, ...]) -> Mapping[str, Any]:
+    if not isinstance(value, Mapping):
+        raise ChopsError(f"must be a table, not {value!r}")
+    for key in value:
+        if key not in keys:
+            raise ChopsError(f"has no key {key!r}; it takes {' and '.join(map(repr, keys))}")
+    return value
+
+
+def _export(value: Any) -> Export:
+    export = Export(**_table(value, Export._fields))
+    if export.stage not in EXPORT_STAGES:
+        raise ChopsError(f"takes the stage {' or '.join(EXPORT_STAGES)}, not {export.stage!r}")
+    return export
+
+
+def _ignore(value: Any) -> Ignore:
+    table = _table({"code": value} if isinstance(value, str) else value, ("code", "path"))
+    codes, paths = (
+        _strings([given] if isinstance(given := table.get(key, []), str) else given)
+        for key in ("code", "path")
+    )
+    if not table or not all(table.values()):
+        raise ChopsError("has an empty entry; give each a 'code', a 'path' or both")
+    for code in codes:
+        if code in SEVERITIES and code not in IGNORABLE:
+            raise ChopsError(f"cannot silence {code!r}")
+        if code not in IGNORABLE:
+            raise ChopsError(f"names {code!r}, which is no code{suggestion(code, [*IGNORABLE])}")
+    return Ignore(codes, paths)
+
+
 def _language(value: str) -> str:
     from ..base.languages import UNSTEMMED, stemmer_for
 
@@ -236,31 +333,3 @@ def _language(value: str) -> str:
     if code not in UNSTEMMED and stemmer_for(code) is None:
         raise ChopsError(f"has no stemmer for {value!r}; give a code such as 'de', or 'none'")
     return "en" if code == "english" else code
-
-
-def json_schema() -> dict[str, Any]:
-    """The JSON schema of `chops-lsp.toml`."""
-    defaults = Settings(Path())
-    keys: dict[str, dict[str, Any]] = {
-        key: {"description": text, "type": "string"} for key, text in KEYS.items()
-    }
-    for key, choices in _CHOICES.items():
-        keys[key]["enum"] = list(choices)
-    keys["exclude"] |= {"type": "array", "items": {"type": "string"}}
-    keys["require"] |= {"type": "array", "items": {"enum": list(REQUIRABLE)}}
-    for key, knob in KNOBS.items():
-        keys[key] = {
-            "description": knob.help + (f" For {knob.ranker}." if knob.ranker else ""),
-            "type": "integer" if knob.whole else "number",
-            "exclusiveMinimum" if knob.low_excluded else "minimum": knob.low,
-        } | ({"maximum": knob.high} if knob.high < math.inf else {})
-    for key, schema in keys.items():
-        if (default := getattr(defaults, key)) not in (None, ()):
-            schema["default"] = default
-    return {
-        "$schema": "http://json-schema.org/draft-07/schema#",
-        "title": CONFIG,
-        "type": "object",
-        "additionalProperties": False,
-        "properties": keys,
-    }

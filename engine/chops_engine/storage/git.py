@@ -12,23 +12,49 @@ from ..base.strings import decode, normalise
 _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none", "GIT_OPTIONAL_LOCKS": "0"}
 # Inside a hook these describe the top of the work tree, whatever folder we run in.
 _INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
+_TIMEOUT_SECONDS = 60
 
 
-def _git(root: Path, *arguments: str, stdin: bytes = b"") -> bytes | None:
+class GitError(ChopsError):
+    """Git is missing, or refuses to read the repository."""
+
+
+def _run(root: Path, *arguments: str, stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
     environment = {k: v for k, v in os.environ.items() if k not in _INHERITED} | _OFFLINE
     command = ["git", "-C", str(root), "-c", "core.fsmonitor=false", *arguments]
     try:
-        done = subprocess.run(
-            command, input=stdin, capture_output=True, env=environment, timeout=60
+        return subprocess.run(
+            command, input=stdin, capture_output=True, env=environment, timeout=_TIMEOUT_SECONDS
         )
-    except (OSError, subprocess.TimeoutExpired):
+    except (OSError, ValueError, subprocess.TimeoutExpired) as error:
+        raise GitError(f"cannot run git: {error}") from None
+
+
+def _git(root: Path, *arguments: str, stdin: bytes = b"") -> bytes | None:
+    try:
+        done = _run(root, *arguments, stdin=stdin)
+    except GitError:
         return None
     return done.stdout if done.returncode == 0 else None
 
 
+def require_commit(root: Path, ref: str) -> str:
+    """The commit that `ref` names. Where git refuses, the error gives its reason and remedy."""
+    done = _run(root, "rev-parse", "--verify", "--quiet", "--end-of-options", ref + "^{commit}")
+    if done.returncode == 0:
+        return done.stdout.decode().strip()
+    if reason := " ".join(done.stderr.decode(errors="replace").split()):
+        raise GitError(f"git cannot read '{ref}': {reason.removeprefix('fatal: ')}")
+    shallow = _git(root, "rev-parse", "--is-shallow-repository") == b"true\n"
+    hint = "; the clone is shallow, so fetch more of its history" if shallow else ""
+    raise GitError(f"git knows no commit '{ref}' in this workspace{hint}")
+
+
 def commit_of(root: Path, ref: str) -> str | None:
-    found = _git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", ref + "^{commit}")
-    return found.decode().strip() if found else None
+    try:
+        return require_commit(root, ref)
+    except GitError:
+        return None
 
 
 def state_folders(root: Path) -> list[Path]:

@@ -1,0 +1,1 @@
+"""The engine's door: a site, an immutable view of it, and the results that they give."""
