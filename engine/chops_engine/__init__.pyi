@@ -7,6 +7,7 @@ from .api.results import Explanation as Explanation
 from .api.results import Heading as Heading
 from .api.results import LeftOut as LeftOut
 from .api.results import LostTitle as LostTitle
+from .api.results import Match as Match
 from .api.results import PageList as PageList
 from .api.results import PageName as PageName
 from .api.results import PageText as PageText
@@ -57,4 +58,3 @@ from .config.settings import RANKINGS as RANKINGS
 from .config.settings import Settings as Settings
 from .models.store import clean_up as clean_up
 from .pages.page import Page as Page
-from .api.results import Match as Match

@@ -6,11 +6,11 @@ from typing import Any
 from ..assist.starter import starter_files
 from ..base.errors import ChopsError, ModelUnavailable
 from ..base.progress import Report, silent
+from ..config.settings import strict_settings
 from ..models.provider import Provider
 from ..models.store import Pin
 from ..storage.disk import Disk, within
 from ..workspace.workspace import Workspace
-from ..config.settings import strict_settings
 from .results import Written
 from .roots import StrPath, root_of
 
