@@ -9,7 +9,7 @@ import pytest
 from model2vec import StaticModel
 
 from chops_engine.config.settings import Settings
-from chops_engine.models import store
+from chops_engine.models import default, store
 from chops_engine.models.embedder import UNIT
 from chops_engine.models.provider import Provider
 from support import cases, page, run, run_json, write
@@ -30,7 +30,7 @@ def command(root, *arguments):
 
 @pytest.mark.parametrize("which", ["tiny", "distilled"])
 def test_our_vectors_are_those_of_model2vec(root, tiny_model, real_model, which):
-    folder = tiny_model if which == "tiny" else store.stored(f"distilled/{store.DEFAULT.key}")[0]
+    folder = tiny_model if which == "tiny" else store.stored(default.STATIC)[0]
     texts = ["A car by the sea", "Bread, music & unknownwordxyz ☃ garden", "cost " * 600 + "song"]
     ours = Provider(Settings(root, model=str(folder)), print).load("static").embedder
     theirs = StaticModel.from_pretrained(folder).encode(texts, normalize=True)

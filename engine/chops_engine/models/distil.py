@@ -1,6 +1,7 @@
 """Distils a static model from a sentence encoder, by model2vec's recipe but without torch."""
 
 import json
+import math
 import shutil
 from collections.abc import Callable
 from pathlib import Path
@@ -10,7 +11,6 @@ from safetensors.numpy import save
 
 from .encoder import Encoder
 from .static import principal_components
-from .store import Pin, sha256
 
 _DIMS = 256
 _SIF = 1e-4
@@ -18,8 +18,8 @@ _BATCH = 256
 
 
 def distil(
-    encoder: Encoder, tokenizer: Path, folder: Path, name: str, report: Callable[[float], None]
-) -> Pin:
+    encoder: Encoder, tokenizer: Path, folder: Path, report: Callable[[float], None]
+) -> None:
     """Write a model2vec folder: each token encoded alone, reduced by PCA, weighted by Zipf rank."""
     vocabulary = encoder.tokenizer.get_vocab()
     tokens = np.array(sorted(n for token, n in vocabulary.items() if not _is_reserved(token)))
@@ -34,8 +34,8 @@ def distil(
 
     # A WordPiece vocabulary is ordered by frequency, so rank stands in for probability.
     probability = 1 / np.arange(2, len(tokens) + 2)
-    probability /= probability.sum()
-    scale = np.abs(reduced).max(axis=1) / 127
+    probability /= math.fsum(probability)
+    scale = np.abs(reduced).max(axis=1) / np.iinfo(np.int8).max
     table = np.zeros((len(vocabulary), _DIMS), np.int8)
     weights = np.zeros(len(vocabulary), np.float32)
     table[tokens] = np.rint(reduced / scale[:, None])
@@ -45,8 +45,6 @@ def distil(
     shutil.copyfile(tokenizer, folder / "tokenizer.json")
     config = {"model_type": "model2vec", "hidden_dim": _DIMS, "normalize": True}
     (folder / "config.json").write_text(json.dumps(config), "utf-8")
-    files = {path.name: sha256(path) or "" for path in folder.iterdir()}
-    return Pin(name, Pin(name, "", files).key, files)
 
 
 def _is_reserved(token: str) -> bool:

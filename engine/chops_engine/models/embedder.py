@@ -1,13 +1,29 @@
 """What every model gives: unit vectors, scaled by `UNIT` and rounded."""
 
-from collections.abc import Sequence
+import contextlib
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from ..base.arrays import Floats, Ints
+from ..base.errors import ChopsError, ModelUnavailable
 
 UNIT = 4000
+QUERIES_KEPT = 1024
+"""Labelled queries run again after every edit."""
+
+
+@contextlib.contextmanager
+def blaming(what: str) -> Iterator[None]:
+    """Turn any fault into a message. Native libraries raise bare exceptions, and Rust panics."""
+    try:
+        yield
+    except (ChopsError, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:
+        cause = str(error).strip().partition("\n")[0] or type(error).__name__
+        raise ModelUnavailable(f"{what}: {cause}") from None
 
 
 def quantise(vectors: Floats) -> Ints:
@@ -36,3 +52,9 @@ class Embedder(Protocol):
 
     def knows(self, word: str) -> bool:
         """Whether a word is whole in the vocabulary, and so is no slip of the finger."""
+
+    def table(self) -> tuple[list[str], Floats]:
+        """A static model's tokens, as its tokenizer spells them, and their weighted vectors."""
+
+    def close(self) -> None:
+        """End its threads and close its files. It still works afterwards."""

@@ -10,52 +10,70 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import onnxruntime
 from tokenizers import Encoding
 
 from ..base.arrays import Floats, Ints
 from ..storage.cache import VectorCache
-from .embedder import QueryVectors, quantise
+from .embedder import QUERIES_KEPT, QueryVectors, blaming, quantise
 from .store import Pin
 from .tokenizer import by_word, is_whole, load_tokenizer
 
 POOLING = "1_Pooling/config.json"
 _MAX_TOKENS = 256
+_KEY_BYTES = 16
+_FATAL_ONLY = 4
+_BUSY_SECONDS = 0.1
+_CHUNKS_ALONE, _CHUNKS_PER_THREAD = 3, 24
+
+# For Windows builds, and for a runtime that the caller loaded before our switch was set.
+onnxruntime.disable_telemetry_events()
 
 
-def _open(graph: Path, threads: int) -> Any:
-    import onnxruntime
-
+def _open(graph: Path, threads: int, *, exact: bool) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.add_session_config_entry("session.force_spinning_stop", "1")  # No CPU when idle.
     options.enable_mem_pattern = False  # It plans by input shape, and no two texts are alike.
-    options.log_severity_level = 4
+    options.log_severity_level = _FATAL_ONLY
+    if exact:
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    else:
+        # Without VNNI, x86 sums products of 8-bit weights in 16 bits, which saturate.
+        options.add_session_config_entry("session.x64quantprecision", "1")
     return onnxruntime.InferenceSession(str(graph), options, providers=["CPUExecutionProvider"])
 
 
 class Encoder:
-    def __init__(self, folder: Path, pin: Pin, threads: int = 1, *, quick: bool = False) -> None:
-        """`threads` encode chunks side by side. A `quick` encoder gives each query two cores."""
+    def __init__(
+        self, folder: Path, pin: Pin, threads: int = 1, *, quick: bool = False, exact: bool = False
+    ) -> None:
+        """`threads` encode chunks side by side. A `quick` encoder gives each query two cores.
+
+        An `exact` graph is run as it is written.
+        """
         graph = folder / next(name for name in pin.files if name.endswith(".onnx"))
-        self._session = _open(graph, 1)
-        self._quick_session = _open(graph, 2) if quick else self._session
+        self._name = pin.name
+        self._session = _open(graph, 1, exact=exact)
+        self._quick_session = _open(graph, 2, exact=exact) if quick else self._session
         self._busy_until = 0.0
         self._inputs = [found.name for found in self._session.get_inputs()]
         self.tokenizer = load_tokenizer(folder / "tokenizer.json")
         pooling = json.loads((folder / POOLING).read_bytes()) if POOLING in pin.files else {}
         self._first_token_only = bool(pooling.get("pooling_mode_cls_token"))
         self._cache = VectorCache()
-        self._map = ThreadPoolExecutor(threads, "encode").map if threads > 1 else map
+        self._pool = ThreadPoolExecutor(threads, "encode") if threads > 1 else None
         self.key = pin.key
         self.dims = len(self._encode(""))
-        self.batch = 3 if threads == 1 else 24 * threads
-        # Labelled queries run again after every edit.
-        self._query = functools.lru_cache(1024)(self._embed_query)
+        self.batch = _CHUNKS_PER_THREAD * threads if self._pool else _CHUNKS_ALONE
+        self._query = functools.lru_cache(QUERIES_KEPT)(self._embed_query)
 
     def run(self, tokens: Ints, *, quick: bool = False) -> Floats:
         """The state of each token in each row of token ids."""
-        known = {"input_ids": tokens, "attention_mask": np.ones_like(tokens)}
-        inputs = {name: known.get(name, np.zeros_like(tokens)) for name in self._inputs}
+        inputs = {
+            name: tokens if name == "input_ids" else np.full_like(tokens, name == "attention_mask")
+            for name in self._inputs
+        }
         states: Floats = (self._quick_session if quick else self._session).run(None, inputs)[0]
         return states
 
@@ -69,29 +87,39 @@ class Encoder:
         return states[0] if self._first_token_only else states.sum(axis=0), states
 
     def _encode(self, text: str) -> Ints:
-        self._busy_until = time.monotonic() + 0.1
-        return quantise(self._states(self.tokenizer.encode(text))[0])
+        self._busy_until = time.monotonic() + _BUSY_SECONDS
+        with blaming(f"the encoder {self._name} fails"):
+            return quantise(self._states(self.tokenizer.encode(text))[0])
 
     def _embed_query(self, text: str) -> QueryVectors:
-        encoding = self.tokenizer.encode(text)
         quick = time.monotonic() > self._busy_until  # Else the second core is embedding chunks.
-        return by_word(text, encoding, *self._states(encoding, quick=quick))
+        with blaming(f"the encoder {self._name} fails"):
+            encoding = self.tokenizer.encode(text)
+            return by_word(text, encoding, *self._states(encoding, quick=quick))
 
     def embed(self, texts: Sequence[str]) -> Ints:
-        keys = [hashlib.sha256((self.key + text).encode()).digest()[:16] for text in texts]
+        keys = [hashlib.sha256((self.key + text).encode()).digest()[:_KEY_BYTES] for text in texts]
         vectors = self._cache.get(keys)
         missing = {key: text for key, text in zip(keys, texts, strict=True) if key not in vectors}
         if missing:
-            encoded = self._map(self._encode, missing.values())
+            encoded = (self._pool.map if self._pool else map)(self._encode, missing.values())
             new = {key: vector.tobytes() for key, vector in zip(missing, encoded, strict=True)}
             self._cache.put(new)
             vectors |= new
-        return np.frombuffer(b"".join(vectors[key] for key in keys), np.int16).reshape(
-            -1, self.dims
-        )
+        joined = b"".join(vectors[key] for key in keys)
+        return np.frombuffer(joined, np.int16).reshape(-1, self.dims)
 
     def embed_query(self, text: str) -> QueryVectors:
         return self._query(text)
 
     def knows(self, word: str) -> bool:
         return is_whole(self.tokenizer, word)
+
+    def table(self) -> tuple[list[str], Floats]:
+        raise TypeError("an encoder's vector for a token depends on the text")
+
+    def close(self) -> None:
+        pool, self._pool = self._pool, None
+        if pool:
+            pool.shutdown()
+        self._cache.close()

@@ -1,8 +1,9 @@
 """Finds the models that the settings name, honouring the lock file."""
 
+import functools
+import os
 import threading
-from collections.abc import Callable, Sequence
-from concurrent.futures import Future
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,15 +11,14 @@ from ..base.errors import ChopsError, ModelUnavailable
 from ..base.progress import Report
 from ..base.stages import Stage
 from ..config.settings import DEFAULT_MODEL, LOCK, Settings
-from . import store
-from .embedder import Embedder
+from . import default, store
+from .embedder import Embedder, blaming
 from .lock import read_lock, write_lock
 from .scale import Scales, calibrated
 from .store import DEFAULT, HUB_NAME, Pin
 
 ROLES: dict[Stage, str] = {"static": "model", "contextual": "encoder"}
 _GRAPHS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
-_DISTILLED = f"distilled/{DEFAULT.key}"
 _loading = threading.RLock()
 
 
@@ -45,6 +45,21 @@ def _choose(role: str, name: str, available: Sequence[str]) -> list[str]:
     )
 
 
+def _hub_name(name: str) -> str:
+    return DEFAULT.name if name == DEFAULT_MODEL else name
+
+
+def _comes_with(root: Path, folder: Path, pin: Pin) -> bool:
+    """Whether a model may have arrived with the workspace, by its path or where its links lead."""
+    repositories = [above for above in (root, *root.parents) if os.path.lexists(above / ".git")]
+    if not repositories and not os.path.isabs(os.path.expanduser(pin.name)):
+        return True  # An unpacked archive does not show where its top is.
+    top = repositories[-1] if repositories else root  # The outermost, which holds the submodules.
+    paths = [folder, *(folder / name for name in pin.files)]
+    forms = (form(path) for path in paths for form in (os.path.normpath, os.path.realpath))
+    return any(Path(form).is_relative_to(top) for form in forms)
+
+
 class Provider:
     """Only the default model is downloaded unasked. A flag or `model fetch` asks for another."""
 
@@ -57,68 +72,44 @@ class Provider:
 
     def load(self, stage: Stage) -> Model:
         role = ROLES[stage]
-        name = getattr(self._settings, role)
-        with _loading:
-            locked = read_lock(self._settings.root).get(role)
-            folder, pin = self._locate(role, locked, asked=role in self._settings.overrides)
-            try:
-                embedder = self._open(role, folder, pin)
-                scales = Scales()  # Classic uses the model's own cosines.
-                if self._settings.ranking == "blend":
-                    embedder, scales = calibrated(embedder)
-                return Model(embedder, scales, pin.files == DEFAULT.files)
-            except ChopsError:
-                raise
-            except Exception as error:  # The native libraries raise bare exceptions.
-                cause = str(error).partition("\n")[0]
-                raise ModelUnavailable(f"cannot load the {role} {name}: {cause}") from None
+        with _loading, blaming(f"cannot load the {role} {getattr(self._settings, role)}"):
+            embedder, is_default = self._open(role, read_lock(self._settings.root).get(role))
+            scales = Scales()  # Classic uses the model's own cosines.
+            if self._settings.ranking == "blend":
+                embedder, scales = calibrated(embedder)
+            return Model(embedder, scales, english_only=is_default)
 
-    def load_ahead(self) -> dict[Stage, Callable[[], Model]]:
-        """Start loading on another thread. Each function waits for one stage's model."""
-        futures: dict[Stage, Future[Model]] = {
-            stage: Future() for stage in self._settings.stages[1:]
-        }
+    def _open(self, role: str, locked: Pin | None) -> tuple[Embedder, bool]:
+        """The model, and whether it is the default one."""
 
-        def load_all() -> None:
-            for stage, future in futures.items():
-                try:
-                    future.set_result(self.load(stage))
-                except Exception as error:
-                    future.set_exception(error)
-                    return
+        @functools.cache
+        def located() -> tuple[Path, Pin]:
+            return self._locate(role, locked, asked=role in self._settings.overrides)
 
-        threading.Thread(target=load_all, name="models", daemon=True).start()
-        return {stage: future.result for stage, future in futures.items()}
+        def source() -> Path:
+            return located()[0]
 
-    def _open(self, role: str, folder: Path, pin: Pin) -> Embedder:
-        from .encoder import Encoder
+        plain = getattr(self._settings, role) == DEFAULT_MODEL and locked in (None, DEFAULT)
+        is_default = plain or located()[1].files == DEFAULT.files
+        if role == "encoder":
+            from .encoder import Encoder
+
+            files = default.encoder(source) if is_default else located()
+            return Encoder(*files, self._threads, quick=self._quick, exact=is_default), is_default
         from .static import StaticModel
 
-        if role == "encoder":
-            return Encoder(folder, pin, self._threads, quick=self._quick)
-        if pin.files == DEFAULT.files:
-            folder, pin = store.stored(_DISTILLED) or self._distil(folder)
-        return StaticModel(folder, pin, self._settings.dims)
+        files = default.static(source, self._report) if is_default else located()
+        return StaticModel(*files, self._settings.dims), is_default
 
-    def _distil(self, source: Path) -> tuple[Path, Pin]:
-        from .distil import distil
-        from .encoder import Encoder
-
-        def fill(folder: Path) -> Pin:
-            return distil(
-                Encoder(source, DEFAULT), source / "tokenizer.json", folder, _DISTILLED, step
-            )
-
-        def step(done: float) -> None:
-            self._report("Distilling the static model", done)
-
-        return store.install(_DISTILLED, fill)
+    def _folder(self, name: str) -> Path | None:
+        folder = self._settings.root / os.path.expanduser(name)
+        return folder if name != DEFAULT_MODEL and os.path.isdir(folder) else None
 
     def _locate(
         self, role: str, locked: Pin | None, *, asked: bool, offline: bool = False
     ) -> tuple[Path, Pin]:
         name: str = getattr(self._settings, role)
-        hub_name = DEFAULT.name if name == DEFAULT_MODEL else name
+        hub_name = _hub_name(name)
         if locked and locked.name != hub_name:
             if role not in self._settings.overrides:
                 raise ModelUnavailable(
@@ -126,12 +117,8 @@ class Provider:
                     "run `chops-lsp model fetch`"
                 )
             locked = None
-        folder = self._settings.root / Path(name).expanduser()
-        if name != DEFAULT_MODEL and folder.is_dir():
-            present = [
-                p.relative_to(folder).as_posix() for g in ("*", "*/*") for p in folder.glob(g)
-            ]
-            files = {f: store.sha256(folder / f) or "" for f in _choose(role, name, present)}
+        if folder := self._folder(name):
+            files = store.digests(folder, _choose(role, name, store.files_in(folder)))
             if locked and locked.files != files:
                 raise ModelUnavailable(
                     f"the files of {name} differ from {LOCK}; "
@@ -139,7 +126,7 @@ class Provider:
                 )
             pin = Pin(name, "", files)
             # An ONNX graph is a program, and a repository must not get one run unasked.
-            inside = role == "encoder" and folder.resolve().is_relative_to(self._settings.root)
+            inside = role == "encoder" and _comes_with(self._settings.root, folder, pin)
             if inside and not offline and not store.approved(pin, approve=asked):
                 raise ModelUnavailable(
                     f"the encoder {name} comes with this workspace; "
@@ -159,8 +146,13 @@ class Provider:
                 f"the {role} {hub_name} is no folder, and is missing from the cache or damaged "
                 "there; `chops-lsp model fetch` downloads it"
             )
-        self._report(f"Downloading {hub_name}", None)
-        return store.download(hub_name, wanted, lambda files: _choose(role, name, files))
+        return self._download(role, hub_name, wanted)
+
+    def _download(self, role: str, name: str, wanted: Pin | None) -> tuple[Path, Pin]:
+        from . import hub
+
+        self._report(f"Downloading {name}", None)
+        return hub.fetch(name, wanted, lambda files: _choose(role, name, files))
 
     def fetch(self, *, update: bool) -> dict[str, Pin]:
         """Download the models that the settings use, and write the lock file."""
@@ -168,13 +160,14 @@ class Provider:
         for role in (ROLES[stage] for stage in self._settings.stages[1:] or ("static",)):
             name = getattr(self._settings, role)
             locked = pins.get(role)
-            if locked and locked.name != (DEFAULT.name if name == DEFAULT_MODEL else name):
+            if locked and locked.name != _hub_name(name):
                 locked = None
-            if update and HUB_NAME.fullmatch(name) and not (self._settings.root / name).is_dir():
-                store.download(name, None, lambda files: _choose(role, name, files))  # noqa: B023
-            folder, pins[role] = self._locate(role, locked, asked=True)
-            if role == "model" and pins[role].files == DEFAULT.files:
-                self._open(role, folder, pins[role])
+            with _loading, blaming(f"cannot fetch the {role} {name}"):
+                if update and HUB_NAME.fullmatch(name) and not self._folder(name):
+                    self._download(role, name, None)
+                pins[role] = self._locate(role, locked, asked=True)[1]
+                if pins[role].files == DEFAULT.files:
+                    self._open(role, pins[role])[0].close()
         write_lock(self._settings.root, pins)
         return pins
 

@@ -103,6 +103,13 @@ class MeanCentred:
     def knows(self, word: str) -> bool:
         return self._model.knows(word)
 
+    def table(self) -> tuple[list[str], Floats]:
+        tokens, rows = self._model.table()
+        return tokens, (rows - (rows @ self._lean)[:, None] * self._removed).astype(np.float32)
+
+    def close(self) -> None:
+        self._model.close()
+
 
 def calibrated(embedder: Embedder) -> tuple[Embedder, Scales]:
     scales = _measure(embedder)

@@ -7,23 +7,29 @@ from pathlib import Path
 
 import numpy as np
 from safetensors.numpy import load_file
-from tokenizers import Encoding
 
 from ..base.arrays import Floats, Ints
 from ..base.errors import ModelUnavailable
-from .embedder import QueryVectors, quantise
+from .embedder import QUERIES_KEPT, QueryVectors, blaming, quantise
 from .store import Pin
-from .tokenizer import by_word, is_whole, load_tokenizer
+from .tokenizer import BulkTokenizer, by_word, is_whole, load_tokenizer
 
-_MAX_TOKENS = 512
+MAX_TOKENS = 512
+_TEXTS_PER_PRODUCT = 32
+_GRID = 2**15
+"""Whole numbers up to this multiply and add exactly in float64, over any vocabulary."""
 
 
 class StaticModel:
-    batch = 32
+    """It sums in float64, so that the final rounding hides the order of a sum."""
+
+    batch = 256
 
     def __init__(self, folder: Path, pin: Pin, dims: int | None = None) -> None:
         files = {posixpath.basename(name): folder / name for name in pin.files}
+        self._name = pin.name
         self.tokenizer = load_tokenizer(files["tokenizer.json"])
+        self._bulk = BulkTokenizer(self.tokenizer, MAX_TOKENS)
         unknown = getattr(self.tokenizer.model, "unk_token", None) or "[UNK]"
         tensors = load_file(files["model.safetensors"])
         table = tensors.get("embeddings", tensors.get("embedding.weight"))
@@ -31,36 +37,46 @@ class StaticModel:
             raise ModelUnavailable(f"{pin.name} is not a model2vec model: it has no embeddings")
         self._table: Floats = table
         self._rows = tensors.get("mapping", np.arange(len(self._table)))
-        self._weights = tensors.get("weights", np.ones(len(self._rows))).astype(np.float32)
+        self._weights = tensors.get("weights", np.ones(len(self._rows))).astype(np.float64)
         if len(self._rows) < self.tokenizer.get_vocab_size():
             raise ModelUnavailable(f"{pin.name} has fewer vectors than its tokenizer has tokens")
         self.dims: int = self._table.shape[1]
         if dims and dims > self.dims:
             raise ModelUnavailable(f"dims is {dims}, but {pin.name} has only {self.dims}")
         if dims and dims < self.dims:
-            self._table = principal_components(
-                self._table[self._rows] * self._weights[:, None], dims
-            )
+            weighted = self._table[self._rows] * self._weights[:, None]
+            self._table = principal_components(weighted, dims).astype(np.float32)
             self._rows, self.dims = np.arange(len(self._rows)), dims
-            self._weights = np.ones(len(self._rows), np.float32)
+            self._weights = np.ones(len(self._rows))
         if (unknown_id := self.tokenizer.token_to_id(unknown)) is not None:
             self._weights[unknown_id] = 0
         self.key = f"{pin.key}x{self.dims}"
-        self._query = functools.lru_cache(1024)(self._embed_query)
+        self._query = functools.lru_cache(QUERIES_KEPT)(self._embed_query)
 
-    def _tokens(self, encoding: Encoding) -> tuple[Floats, Floats]:
-        """The weight and the vector of each token."""
-        ids = np.array(encoding.ids[:_MAX_TOKENS], np.intp)
-        return self._weights[ids], self._table.take(self._rows[ids], axis=0).astype(np.float32)
+    def _sums(self, texts: Sequence[Ints]) -> Floats:
+        """Each text's weight for each token that occurs, times those tokens' vectors."""
+        tokens, columns = np.unique(np.concatenate(texts), return_inverse=True)
+        rows = np.repeat(np.arange(len(texts)), [len(text) for text in texts])
+        counts = np.bincount(rows * len(tokens) + columns, minlength=len(texts) * len(tokens))
+        weights = counts.reshape(len(texts), len(tokens)) * self._weights[tokens]
+        sums: Floats = weights @ self._table.take(self._rows[tokens], axis=0).astype(np.float64)
+        return sums
 
     def embed(self, texts: Sequence[str]) -> Ints:
-        encodings = (self.tokenizer.encode(text, add_special_tokens=False) for text in texts)
-        return quantise(np.array([np.dot(*self._tokens(encoding)) for encoding in encodings]))
+        vectors = np.empty((len(texts), self.dims), np.int16)
+        with blaming(f"the model {self._name} fails"):
+            tokens = self._bulk(texts)
+            for start in range(0, len(texts), _TEXTS_PER_PRODUCT):
+                some = slice(start, start + _TEXTS_PER_PRODUCT)
+                vectors[some] = quantise(self._sums(tokens[some]))
+        return vectors
 
     def _embed_query(self, text: str) -> QueryVectors:
-        encoding = self.tokenizer.encode(text, add_special_tokens=False)
-        weights, vectors = self._tokens(encoding)
-        return by_word(text, encoding, weights @ vectors, weights[:, None] * vectors)
+        with blaming(f"the model {self._name} fails"):
+            encoding = self.tokenizer.encode(text, add_special_tokens=False)
+            ids = np.array(encoding.ids[:MAX_TOKENS], np.intp)
+            vectors = self._weights[ids, None] * self._table.take(self._rows[ids], axis=0)
+            return by_word(text, encoding, vectors.sum(axis=0), vectors)
 
     def embed_query(self, text: str) -> QueryVectors:
         return self._query(text)
@@ -68,9 +84,25 @@ class StaticModel:
     def knows(self, word: str) -> bool:
         return is_whole(self.tokenizer, word)
 
+    def table(self) -> tuple[list[str], Floats]:
+        tokens = [self.tokenizer.id_to_token(n) or "" for n in range(len(self._rows))]
+        return tokens, self._table[self._rows] * self._weights[:, None].astype(np.float32)
+
+    def close(self) -> None:
+        """It holds nothing but memory."""
+
 
 def principal_components(table: Floats, dims: int) -> Floats:
-    centred = (table - table.mean(axis=0)).astype(np.float32)
-    _, axes = np.linalg.eigh((centred.T @ centred).astype(np.float64))
-    reduced: Floats = centred @ axes[:, ::-1][:, :dims].astype(np.float32)
+    """The centred rows on their first principal axes, with the same bits from any BLAS or LAPACK.
+
+    The rows and the axes are rounded to whole numbers, so that their products are exact.
+    """
+    step = float(np.abs(table).max()) / _GRID
+    centred = np.rint(np.divide(table, step, dtype=np.float64))
+    centred -= np.rint(centred.mean(axis=0))
+    axes = np.linalg.eigh(centred.T @ centred).eigenvectors[:, ::-1][:, :dims]
+    axes = np.rint(axes * _GRID)
+    # An eigenvector's sign is arbitrary.
+    axes *= np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(dims)])
+    reduced: Floats = centred @ axes * (step / _GRID)
     return reduced

@@ -1,16 +1,14 @@
-"""Downloads hub models into the cache, and checks them against their hashes."""
+"""Keeps models in the cache, and checks them against their hashes."""
 
 import atexit
 import contextlib
-import errno
 import functools
 import hashlib
 import json
-import logging
 import re
 import shutil
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,7 +17,6 @@ from ..storage.cache import abandoned, atomic_write, cache_folder
 
 HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 _MANIFEST = "manifest.json"
-_STORAGE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EACCES)
 
 
 class Pin(NamedTuple):
@@ -56,6 +53,16 @@ def sha256(path: Path) -> str | None:
 def _sha256(path: Path, *stamp: int) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def files_in(folder: Path) -> list[str]:
+    """The regular files as deep as a model keeps them."""
+    paths = (path for depth in ("*", "*/*") for path in folder.glob(depth) if path.is_file())
+    return sorted(path.relative_to(folder).as_posix() for path in paths)
+
+
+def digests(folder: Path, files: Iterable[str]) -> dict[str, str]:
+    return {name: sha256(folder / name) or "" for name in files}
 
 
 def mismatches(folder: Path, pin: Pin) -> list[str]:
@@ -123,39 +130,3 @@ def _install(home: Path, fill: Callable[[Path], Pin]) -> tuple[Path, Pin]:
     with atomic_write(home / _MANIFEST) as file:
         file.write(json.dumps(pin).encode())
     return home / pin.revision, pin
-
-
-def download(
-    name: str, wanted: Pin | None, choose: Callable[[Sequence[str]], list[str]]
-) -> tuple[Path, Pin]:
-    """Fetch the wanted version, or else the files that `choose` picks from the newest."""
-    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url, model_info
-    from huggingface_hub.utils.tqdm import tqdm
-
-    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
-    quiet = type("Quiet", (tqdm,), {"display": lambda *_, **__: None})
-
-    def fill(folder: Path) -> Pin:
-        try:
-            if wanted:
-                revision, files = wanted.revision, list(wanted.files)
-                # This fails at once when offline, where a download would retry for half a minute.
-                get_hf_file_metadata(hf_hub_url(name, files[0], revision=revision))
-            else:
-                info = model_info(name)
-                revision, files = str(info.sha), choose([s.rfilename for s in info.siblings or ()])
-            for file in files:
-                hf_hub_download(name, file, revision=revision, local_dir=folder, tqdm_class=quiet)
-        except ModelUnavailable:
-            raise
-        except Exception as error:  # The hub client lets its HTTP library's errors through.
-            if isinstance(error, OSError) and error.errno in _STORAGE_ERRORS:
-                raise
-            cause = str(error.__cause__ or error).strip().partition("\n")[0]
-            raise ModelUnavailable(f"cannot download {name}: {cause}") from None
-        pin = Pin(name, revision, {file: sha256(folder / file) or "" for file in files})
-        if wanted and pin.files != wanted.files:
-            raise ModelUnavailable(f"the download of {name} does not match its recorded hashes")
-        return pin
-
-    return install(name, fill)

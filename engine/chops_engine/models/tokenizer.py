@@ -1,14 +1,17 @@
 """What the models share: one copy of a tokenizer, and the way from tokens back to words."""
 
+import array
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from tokenizers import Encoding, Tokenizer
+from tokenizers import Encoding, Tokenizer, normalizers, pre_tokenizers
 
-from ..base.arrays import Floats
+from ..base.arrays import Floats, Ints
 from .embedder import QueryVectors, quantise
 from .store import sha256
 
+_WORDS_KEPT = 2**17
 _loaded: dict[str | None, Tokenizer] = {}
 
 
@@ -20,6 +23,36 @@ def load_tokenizer(path: Path) -> Tokenizer:
         tokenizer.no_truncation()
         _loaded[digest] = tokenizer
     return _loaded[digest]
+
+
+class BulkTokenizer:
+    """Tokenises many texts. BERT's tokens never cross a space, so it takes each word only once."""
+
+    def __init__(self, tokenizer: Tokenizer, most: int) -> None:
+        self._tokenizer, self._most = tokenizer, most
+        self._words: dict[str, bytes] = {}
+        self._by_word = (
+            isinstance(tokenizer.pre_tokenizer, pre_tokenizers.BertPreTokenizer)
+            and isinstance(tokenizer.normalizer, normalizers.BertNormalizer)
+            and not any(" " in t.content for t in tokenizer.get_added_tokens_decoder().values())
+        )
+
+    def __call__(self, texts: Sequence[str]) -> list[Ints]:
+        """The ids of each text's first tokens."""
+        if self._by_word:
+            if len(self._words) > _WORDS_KEPT:
+                self._words = {}
+            known, split = self._words, [text.split(" ") for text in texts]
+            new = list(set().union(*split).difference(known))
+            known.update(zip(new, self._encode(new), strict=True))
+            encoded = [b"".join(map(known.__getitem__, words)) for words in split]
+        else:
+            encoded = self._encode(texts)
+        return [np.frombuffer(ids, np.intc)[: self._most] for ids in encoded]
+
+    def _encode(self, texts: Sequence[str]) -> list[bytes]:
+        encodings = (self._tokenizer.encode(text, add_special_tokens=False) for text in texts)
+        return [array.array("i", encoding.ids).tobytes() for encoding in encodings]
 
 
 def is_whole(tokenizer: Tokenizer, word: str) -> bool:

@@ -14,6 +14,8 @@ from typing import BinaryIO
 _SNAPSHOT_BYTES = 2**30
 _VECTORS = 500_000
 _ABANDONED_SECONDS = 3600
+_RETRY_SECONDS = 60
+_KEYS_PER_STATEMENT = 900
 
 
 def cache_folder() -> Path:
@@ -71,7 +73,7 @@ class VectorCache:
             except (OSError, sqlite3.Error) as error:
                 self._database = None
                 if type(error) is not sqlite3.DatabaseError:
-                    self._retry_at = time.monotonic() + 60  # Full, locked or read-only.
+                    self._retry_at = time.monotonic() + _RETRY_SECONDS  # Full, locked or read-only.
                     return
                 for suffix in ("", "-wal", "-shm"):
                     with contextlib.suppress(OSError):
@@ -93,11 +95,12 @@ class VectorCache:
         found = {key: self._memory[key] for key in keys if key in self._memory}
         with self._guarded():
             if database := self._open():
-                marks = ",".join("?" * len(keys))
-                rows = database.execute(f"SELECT * FROM vectors WHERE key IN ({marks})", keys)
-                for key, vector, crc in rows:
-                    if isinstance(vector, bytes) and zlib.crc32(vector) == crc:
-                        found[key] = vector
+                for start in range(0, len(keys), _KEYS_PER_STATEMENT):
+                    some = keys[start : start + _KEYS_PER_STATEMENT]
+                    select = f"SELECT * FROM vectors WHERE key IN ({','.join('?' * len(some))})"
+                    for key, vector, crc in database.execute(select, some):
+                        if isinstance(vector, bytes) and zlib.crc32(vector) == crc:
+                            found[key] = vector
         return found
 
     def put(self, vectors: Mapping[bytes, bytes]) -> None:
@@ -108,3 +111,9 @@ class VectorCache:
                     database.executemany("REPLACE INTO vectors VALUES (?, ?, ?)", rows)
                 return
         self._memory.update(vectors)
+
+    def close(self) -> None:
+        with self._guarded():
+            if self._database:
+                self._database.close()
+            self._database = None

@@ -6,7 +6,7 @@ so other threads may use those at any time.
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Collection, Generator, Iterator, Mapping
+from collections.abc import Collection, Generator, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +19,9 @@ from ..config.settings import Settings, resolve
 from ..index.index import Index
 from ..index.segment import Segment
 from ..index.vectors import Space
-from ..models.provider import Model, Provider
+from ..models.loader import Loader
+from ..models.loader import usable_cores as usable_cores
+from ..models.provider import Model
 from ..search.ranking import DenseIndex
 from ..search.searcher import Searcher
 from ..sites.context import Site, shapes_others
@@ -46,15 +48,18 @@ def strict_settings(disk: Disk, flags: Mapping[str, Any]) -> Settings:
 
 
 class Workspace:
-    def __init__(self, disk: Disk, settings: Settings, layout: Layout) -> None:
+    def __init__(
+        self, disk: Disk, settings: Settings, layout: Layout, loader: Loader | None = None
+    ) -> None:
+        """Workspaces that share a `loader` share its models."""
         self.disk = disk
+        self.loader = loader or Loader(lambda *_: None)
         self.settings = settings
         self.layout = layout
         self.exclude = compile_patterns(settings.exclude)
         self.listing = Listing()
         self.site = Site(layout, (), disk.read)
         self.dense: dict[Stage, DenseIndex] = {}
-        self._loading: Mapping[Stage, Callable[[], Model]] = {}
         self._jobs: dict[Stage, dict[Segment, Generator[int, None, Segment]]] = defaultdict(dict)
         """Embedding that is under way, which an update does not restart."""
         classic = settings.ranking == "classic"
@@ -80,9 +85,10 @@ class Workspace:
         """
         disk = Disk(root)
         settings = strict_settings(disk, flags or {})
-        loading = Provider(settings, preload, usable_cores()).load_ahead() if preload else {}
-        workspace = cls(disk, settings, detect(disk, settings.content))
-        workspace._loading = loading
+        loader = Loader(preload) if preload else None
+        if loader:
+            loader.want(settings)
+        workspace = cls(disk, settings, detect(disk, settings.content), loader)
         workspace.scan()
         return workspace
 
@@ -141,6 +147,17 @@ class Workspace:
         space = Space(model.embedder, chunker)
         self.dense[stage] = DenseIndex(space, model.scales, model.english_only)
 
+    def use_models(self, models: Mapping[Stage, Model]) -> bool:
+        """Rank with exactly these. Returns whether that is a change."""
+        now = {stage: dense.space.embedder for stage, dense in self.dense.items()}
+        if now == {stage: model.embedder for stage, model in models.items()}:
+            return False
+        self.dense = {}
+        self._jobs.clear()
+        for stage, model in models.items():
+            self.add_model(stage, model)
+        return True
+
     def embed(self, stage: Stage) -> Iterator[float]:
         """Embed what lacks vectors, in short steps. The index may be updated between them."""
         space = self.dense[stage].space
@@ -169,12 +186,12 @@ class Workspace:
 
     def complete(self, report: Report) -> None:
         """Load the models and embed everything, on every core."""
-        provider = Provider(self.settings, report, usable_cores())
+        self.loader.report = report
+        self.loader.want(self.settings, retry=True)
         try:
             for stage in self.settings.stages[1:]:
-                if stage not in self.dense:
-                    ahead = self._loading.get(stage)
-                    self.add_model(stage, ahead() if ahead else provider.load(stage))
+                self.loader.wait(stage)
+                self.use_models(self.loader.state.models)
                 for done in self.embed(stage):
                     report(f"Embedding pages ({stage})", done)
         finally:
@@ -187,6 +204,9 @@ class Workspace:
         self.index = self.index.merged(base=True)
         self._saved = self.index.parts[0].segment
         snapshot.save(self._snapshot, self.catalog, self._saved)
+
+    def close(self) -> None:
+        self.loader.close()
 
     def why_not_indexed(self, path: str) -> str | None:
         """Why a file that exists is not searchable."""
@@ -206,7 +226,3 @@ class Workspace:
         reasons = self.listing.skipped | {f"{f}/": why for f, why in self.listing.denied.items()}
         reasons |= {path: why for path in self.catalog.pages if (why := self.why_not_indexed(path))}
         return dict(sorted(reasons.items()))
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
