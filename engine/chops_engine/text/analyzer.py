@@ -1,30 +1,34 @@
-"""Turns text into the words that are indexed and searched."""
+"""Turns text into the terms that are indexed and searched, by the rules in `patterns`."""
 
 import functools
 import re
 import threading
 import unicodedata
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from ..base.languages import stemmer_for
+from ..base.languages import COMPOUNDING, algorithm_of, stemmer_for
 from ..pages.page import CODE, Page
+from . import patterns
+from .patterns import LONGEST_WORD
 
-_UNSPACED = "\u0e00-\u0e7f\u3005\u3040-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_LETTER = r"(?:[^\W_]|[\u0900-\u0963\u0966-\u0dff])"  # Indic vowel signs are not \w.
-_WORD = re.compile(r"[^\W_]+")
-_SCRIPT_RUN = re.compile(rf"([{_UNSPACED}]+)|((?:(?![{_UNSPACED}]){_LETTER})+)")
-_HAS_UNSPACED = re.compile(f"[{_UNSPACED}]")
-_OTHER_SCRIPT = re.compile(f"[\u0370-\u1cff]{{2}}|[{_UNSPACED}]")
-_ACCENTS = re.compile("[\u0300-\u036f]")
-_UNDECOMPOSED = str.maketrans(
+_regex = functools.cache(re.compile)
+"""Patterns that span whole scripts take milliseconds to compile, so they wait for first use."""
+
+_LONE_WORD = re.compile(r"""[("']*([A-Za-z0-9]+)[)"',;]*(?:[.:?!][)"',;]*)?""").fullmatch
+_WORD = re.compile(patterns.WORD)
+_COMPOUND = re.compile(patterns.COMPOUND)
+_SIGNED = re.compile(patterns.SIGNED)
+_JOINABLE = re.compile(patterns.JOINABLE)
+_JOINT = re.compile(patterns.JOINT)
+_CAMEL_CASE = re.compile(patterns.CAMEL_CASE)
+_CAMEL_PART = re.compile(patterns.CAMEL_PART)
+_PLAIN_LETTERS = str.maketrans(patterns.PLAIN_LETTERS)
+_CLASSIC_LETTERS = str.maketrans(
     {"ø": "o", "Ø": "O", "ł": "l", "Ł": "L", "đ": "d", "Đ": "D", "ı": "i", "œ": "oe", "æ": "ae"}
 )
+_CLASSIC_WORD = re.compile(r"[^\W_]+")
 _CLASSIC_COMPOUND = re.compile(r"(?<![^\W_])[^\W_]++(?:[-_.][^\W_]++)+")
-_COMPOUND = re.compile(r"(?<![^\W_])[^\W_]++(?:(?:[-.]|_+|::)[^\W_]++)+")
-_SYMBOL = re.compile(r"(?<![\w-])(?:--[^\W_][\w-]*+|-[a-z]\b|[cf](?:\+\+|#)|_[^\W_]++)")
-_CAMEL = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
-_HUMP = re.compile(r"[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}")
-_LONGEST = 120
 
 
 class Field:
@@ -44,31 +48,72 @@ class Field:
     COUNT = 10
 
 
+class Span(NamedTuple):
+    """A term, and where it stands in a piece of text."""
+
+    term: str
+    start: int
+    end: int
+
+
 def unaccented(text: str) -> str:
+    """Text as people type it, but for its case: with no accents, vowel marks or invisibles."""
     if text.isascii():
         return text
-    text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
-    return unicodedata.normalize("NFC", text).translate(_UNDECOMPOSED)
+    text = unicodedata.normalize("NFKD", _regex(patterns.SUPERSCRIPTS).sub(" ", text))
+    text = _regex(patterns.IGNORED).sub("", text)
+    return unicodedata.normalize("NFC", text).translate(_PLAIN_LETTERS)
 
 
 def tag_form(tag: str) -> str:
     """What tags that differ only in case, accents or separators have in common."""
-    return re.sub(r"[\s_-]+", "-", unaccented(tag).casefold())
+    return re.sub(r"[\s_-]+", "-", unaccented(tag).lower())
 
 
 def is_latin(text: str) -> bool:
     """Whether the letters are Latin, give or take a symbol such as π."""
-    return text.isascii() or not _OTHER_SCRIPT.search(text)
+    return text.isascii() or not _regex(patterns.NON_LATIN).search(text)
 
 
 def has_unspaced_script(text: str) -> bool:
-    return bool(_HAS_UNSPACED.search(text))
+    return not text.isascii() and max(text) > "\u0dff" and _has(patterns.UNSPACED, text)
+
+
+def is_plain(term: str) -> bool:
+    """Whether a term is letters and digits alone, with no punctuation or symbol."""
+    if term.isascii():
+        return term.isalnum()
+    return bool(_WORD.fullmatch(term)) and not _has(patterns.SEPARATOR, term)
+
+
+def camel_parts(piece: str) -> list[str]:
+    """The parts of each camelCase name."""
+    if not _CAMEL_CASE.search(piece):
+        return []
+    return [part for word in _WORD.findall(piece) for part in _camel_parts(word)]
+
+
+def _camel_parts(word: str) -> list[str]:
+    if len(word) > LONGEST_WORD or not _CAMEL_CASE.search(word):
+        return []
+    return " ".join(_CAMEL_PART.findall(word)).lower().split()
+
+
+def joined(text: str) -> list[str]:
+    """Each short compound in lower-case text, written as one word."""
+    names = _JOINABLE.findall(text)
+    return _JOINT.sub("", " ".join(names)).split() if names else names
 
 
 class Analyzer:
-    """The blend's view of text: stemmed, with code, and with the parts of camelCase names."""
+    """The blend's view of text: stemmed, with code, and with every form that people type."""
 
     def __init__(self, language: str) -> None:
+        self.algorithm = algorithm_of(language)
+        """The name of the Snowball stemmer; None if words are not stemmed."""
+        self.compounds = self.algorithm in COMPOUNDING
+        """Whether the language writes compound nouns as one word."""
+        self.articles = patterns.articles(language)
         self._stemmer = stemmer_for(language)
         self._lock = threading.Lock()  # A Snowball stemmer keeps state.
         self.stem = functools.lru_cache(4096)(lambda word: self.stems([word])[0])
@@ -81,35 +126,83 @@ class Analyzer:
 
     def words(self, piece: str) -> tuple[list[str], list[str]]:
         """The words of a piece with no spaces, in order, and its other searchable forms."""
-        others: list[str]
-        if piece.isascii():
-            lower = piece.lower()
-            if piece.isalnum():
-                return [lower[:_LONGEST]], [] if piece == lower else _humps(piece)
-            parts, others = _WORD.findall(lower), []
+        if lone := _LONE_WORD(piece):  # Most pieces are, and need no other rule.
+            word = lone[1].lower()
+            return [word[:LONGEST_WORD]], [] if word == lone[1] else _camel_parts(lone[1])
+        cased = unaccented(piece)
+        text = cased.lower()
+        if text.isascii():
+            words, forms = _WORD.findall(text), []
         else:
-            piece = unaccented(piece)
-            lower, parts, others = piece.casefold(), [], []
-            for unspaced, word in _SCRIPT_RUN.findall(lower):
-                # Scripts without spaces are indexed as overlapping pairs, and single characters.
-                parts += [word] if word else _pairs(unspaced)
-                others += unspaced if len(unspaced) > 1 else ""
-            lower = _HAS_UNSPACED.sub(" ", lower)
-        if len(parts) > 1:
-            others += _COMPOUND.findall(lower)
-        others += _SYMBOL.findall(lower)
-        if _HUMP.search(piece):
-            others += [hump for word in _WORD.findall(piece) for hump in _humps(word)]
-        if len(piece) > _LONGEST:
-            return [word[:_LONGEST] for word in parts], [word[:_LONGEST] for word in others]
-        return parts, others
+            text, rules = self._script_rules(text)
+            words, *found = [pattern.findall(within) for pattern, within in rules]
+            forms = [form for each in found for form in each]
+        if len(words) > 1:
+            forms += _COMPOUND.findall(text)
+            forms += joined(text)
+        forms += _SIGNED.findall(text)
+        if cased != text:
+            forms += camel_parts(cased)
+        if len(cased) > LONGEST_WORD:
+            return [word[:LONGEST_WORD] for word in words], [form[:LONGEST_WORD] for form in forms]
+        return words, forms
+
+    def _script_rules(self, lower: str) -> tuple[str, list[tuple[re.Pattern[str], str]]]:
+        """The text with only spaced words left, and the patterns for what lies beyond ASCII.
+
+        Each pattern has the text that it reads, and the first finds the words. Characters keep
+        their places in all these texts.
+        """
+        text = _regex(patterns.SEPARATOR).sub(" ", lower)
+        rules = [(_WORD, text)]
+        if has_unspaced_script(text):
+            rules = [(_regex(patterns.WORD_OR_PAIR), text), (_regex(patterns.CHARACTER), text)]
+            text = _regex(patterns.UNSPACED).sub(" ", text)
+        if text != lower:
+            rules.append((_regex(patterns.SYMBOL), lower))
+        if not text.isascii():
+            rules += [(_regex(article), text) for article in self.articles]
+        return text, rules
+
+    def without_article(self, word: str) -> list[str]:
+        """What a word may be, if it has an article attached."""
+        if word.isascii():
+            return []
+        return [bare for article in self.articles for bare in _regex(article).findall(word)]
 
     def stems(self, words: list[str]) -> list[str]:
         if self._stemmer is None:
             return words
         with self._lock:
             stems = self._stemmer.stemWords(words)
-        return [stem if word.isalpha() else word for word, stem in zip(words, stems, strict=True)]
+        is_kept = _regex(patterns.UNSTEMMABLE).search
+        return [
+            word if stem == word or not stem or is_kept(word) else stem
+            for word, stem in zip(words, stems, strict=True)
+        ]
+
+    def spans(self, piece: str) -> list[Span]:
+        """Where each term of `words` stands in the piece as it was written."""
+        if piece.isascii():
+            return list(self._spans(piece))
+        text, starts, ends = "", [], []
+        for cluster in _regex(patterns.CLUSTER).finditer(piece):
+            folded = self._fold(cluster[0])
+            text += folded
+            starts += [cluster.start()] * len(folded)
+            ends += [cluster.end()] * len(folded)
+        return [Span(term, starts[start], ends[end - 1]) for term, start, end in self._spans(text)]
+
+    def _fold(self, text: str) -> str:
+        return unaccented(text)
+
+    def _spans(self, cased: str) -> Iterator[Span]:
+        text, rules = self._script_rules(cased.lower())
+        rules += [(_COMPOUND, text), (_JOINABLE, text), (_SIGNED, text), (_CAMEL_PART, cased)]
+        for pattern, within in rules:
+            for match in pattern.finditer(within):
+                term = _JOINT.sub("", match[1]) if pattern is _JOINABLE else match[1].lower()
+                yield Span(term[:LONGEST_WORD], *match.span(1))
 
     def runs(self, page: Page) -> Iterator[tuple[int, int, str]]:
         """A page's stretches of text, each with its field and its section or link number."""
@@ -120,7 +213,7 @@ class Analyzer:
             yield Field.TAGS, 0, " ".join(page.tags)
         if page.description:
             yield Field.DESCRIPTION, 0, page.description
-        yield Field.PATH, 0, " ".join(_WORD.findall(page.url.removesuffix(".html")))
+        yield Field.PATH, 0, " ".join(_CLASSIC_WORD.findall(page.url.removesuffix(".html")))
         for number, section in enumerate(page.sections):
             if heading := page.heading(number):
                 yield Field.HEADING, number, heading
@@ -146,8 +239,15 @@ class ClassicAnalyzer(Analyzer):
         return not page.hidden and not page.path.rpartition("/")[2].startswith("_index.")
 
     def words(self, piece: str) -> tuple[list[str], list[str]]:
-        lower = unaccented(piece).lower()
-        return _WORD.findall(lower), _CLASSIC_COMPOUND.findall(lower)
+        lower = _without_accents(piece).lower()
+        return _CLASSIC_WORD.findall(lower), _CLASSIC_COMPOUND.findall(lower)
+
+    def _spans(self, text: str) -> Iterator[Span]:
+        for pattern in (_CLASSIC_WORD, _CLASSIC_COMPOUND):
+            yield from (Span(match[0], *match.span()) for match in pattern.finditer(text.lower()))
+
+    def _fold(self, text: str) -> str:
+        return _without_accents(text)
 
     def runs(self, page: Page) -> Iterator[tuple[int, int, str]]:
         yield Field.TITLE, 0, page.title
@@ -158,11 +258,12 @@ class ClassicAnalyzer(Analyzer):
             yield Field.BODY, number, " ".join([section.heading, *prose])
 
 
-def _pairs(text: str) -> list[str]:
-    return [text[at : at + 2] for at in range(max(1, len(text) - 1))]
+def _has(pattern: str, text: str) -> bool:
+    return _regex(pattern).search(text) is not None
 
 
-def _humps(word: str) -> list[str]:
-    if len(word) > _LONGEST or not _HUMP.search(word):
-        return []
-    return [hump.lower() for hump in _CAMEL.findall(word)]
+def _without_accents(text: str) -> str:
+    if text.isascii():
+        return text
+    text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
+    return unicodedata.normalize("NFC", text).translate(_CLASSIC_LETTERS)

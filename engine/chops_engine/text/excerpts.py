@@ -1,0 +1,147 @@
+"""Finds the sentence or table row that answers a query, and the words in it that matched."""
+
+import functools
+import itertools
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from ..pages.page import CODE, PROSE, ROW, Block
+from .analyzer import Analyzer
+
+_LENGTH = 160
+_LEAD = 40
+_LONGEST_SCANNED = 20_000
+
+
+class Cuts(NamedTuple):
+    """Where text may be cut. Patterns count characters alike in Python and JavaScript."""
+
+    scanned: str = f"^.{{0,{_LONGEST_SCANNED}}}"
+    sentence_end: str = """[.!?]["')”’]? (?![a-z])|[。！？।؟] ?"""
+    window: str = f"^(?:.{{0,{_LENGTH}}}$|.{{{_LENGTH - _LEAD},{_LENGTH}}}(?= )|.{{{_LENGTH}}})"
+    lead: str = f"(?<= ).{{0,{_LEAD}}}$"
+    """What is shown before a match that lies deep in a sentence."""
+    first_cell: str = rf"^.{{1,{_LEAD}}}? \| "
+    max_blocks: int = 1000
+    max_windows: int = 20
+
+
+CUTS = Cuts()
+
+_PIECE = re.compile(r"\S+")
+_FULL_WORTH = 1000
+
+
+class Excerpt(NamedTuple):
+    text: str
+    highlights: list[tuple[int, int]]
+    block: int
+    """The position of its block among those given."""
+
+
+class _Sentence(NamedTuple):
+    block: int
+    start: int
+    end: int
+    stems: frozenset[str]
+
+
+def excerpt(blocks: Sequence[Block], stems: Collection[str], analyzer: Analyzer) -> Excerpt:
+    """Some 160 characters from the best sentence on. There must be a block."""
+    wanted = frozenset(stems)
+    best = _best_sentence(blocks, wanted, analyzer)
+    block = blocks[best.block]
+    text = _match(CUTS.scanned, block.text)
+    if text.endswith(":") and best.block + 1 < len(blocks):  # What it announces is the answer.
+        text += " " + _match(CUTS.scanned, blocks[best.block + 1].text)
+    text = text[best.start :]
+    start = _best_start(text[: best.end - best.start], wanted, analyzer)
+    window = _match(CUTS.window, text[start:])
+    subject = _match(CUTS.first_cell, text[:start]) if block.kind == ROW else ""
+    shown = subject + "…" * (start > 0) + window + "…" * (start + len(window) < len(text))
+    return Excerpt(shown, highlights(shown, wanted, analyzer), best.block)
+
+
+def highlights(text: str, stems: Collection[str], analyzer: Analyzer) -> list[tuple[int, int]]:
+    """The stretches of text that have one of the stems, in order and apart."""
+    merged: list[tuple[int, int]] = []
+    for start, end, _ in _matches(text, frozenset(stems), analyzer):
+        if merged and start <= merged[-1][1]:
+            merged[-1] = merged[-1][0], max(end, merged[-1][1])
+        else:
+            merged.append((start, end))
+    return merged
+
+
+def _best_sentence(
+    blocks: Sequence[Block], wanted: frozenset[str], analyzer: Analyzer
+) -> _Sentence:
+    """The one with the most stems, of which the rarer count more. Ties go to the first text."""
+    blocks = blocks[: CUTS.max_blocks]
+    sentences = [
+        _Sentence(number, start, end, found)
+        for number, block in enumerate(blocks)
+        for start, end, stems in _sentences(analyzer, block.text, block.kind == PROSE)
+        if (found := stems & wanted)
+    ]
+    frequency = Counter(stem for sentence in sentences for stem in sentence.stems)
+
+    def worth(sentence: _Sentence) -> tuple[int, bool]:
+        rarity = sum(_FULL_WORTH + _FULL_WORTH // frequency[stem] for stem in sentence.stems)
+        return rarity, blocks[sentence.block].kind in (PROSE, ROW)
+
+    first = next((number for number, block in enumerate(blocks) if block.kind != CODE), 0)
+    return max(sentences, key=worth, default=_Sentence(first, 0, 0, frozenset()))
+
+
+@functools.lru_cache(maxsize=2048)
+def _sentences(
+    analyzer: Analyzer, text: str, is_prose: bool
+) -> list[tuple[int, int, frozenset[str]]]:
+    """The extent and stems of each sentence. They are kept, as each keystroke asks again."""
+    text = _match(CUTS.scanned, text)
+    ends = [match.end() for match in re.finditer(CUTS.sentence_end, text)] if is_prose else []
+    stems_of = functools.partial(_stems, analyzer)
+    return [
+        (start, end, frozenset().union(*map(stems_of, text[start:end].split())))
+        for start, end in itertools.pairwise([0, *ends, len(text)])
+    ]
+
+
+def _best_start(sentence: str, wanted: frozenset[str], analyzer: Analyzer) -> int:
+    """The first place from which a window shows the most stems."""
+    if _match(CUTS.window, sentence) == sentence:
+        return 0
+    matches = list(_matches(sentence, wanted, analyzer))
+    starts = [at - len(_match(CUTS.lead, sentence[:at])) for at, *_ in matches[: CUTS.max_windows]]
+
+    def shown(start: int) -> int:
+        stop = start + len(_match(CUTS.window, sentence[start:]))
+        return len({stem for at, end, stem in matches if start <= at and end <= stop})
+
+    return max([0, *starts], key=shown)
+
+
+def _matches(
+    text: str, wanted: frozenset[str], analyzer: Analyzer
+) -> Iterator[tuple[int, int, str]]:
+    for piece in _PIECE.finditer(text):
+        if found := _stems(analyzer, piece[0]) & wanted:
+            yield from sorted(
+                (piece.start() + start, piece.start() + end, stem)
+                for term, start, end in analyzer.spans(piece[0])
+                if (stem := analyzer.stem(term)) in found
+            )
+
+
+@functools.lru_cache(maxsize=16384)
+def _stems(analyzer: Analyzer, piece: str) -> frozenset[str]:
+    words, others = analyzer.words(piece)
+    return frozenset(analyzer.stems(words + others))
+
+
+def _match(pattern: str, text: str) -> str:
+    match = re.search(pattern, text, re.DOTALL)
+    return match[0] if match else ""
