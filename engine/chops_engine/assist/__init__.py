@@ -1,1 +1,1 @@
-"""Repairs as new file texts. Nothing here writes to disk."""
+"""Repairs as new file texts. Only `writer` writes to disk."""

@@ -1,82 +1,141 @@
-"""Drafts a description and tags for a page, from its own text and its site's habits."""
+"""Drafts a description: one or two of a page's own sentences that say what it is for."""
 
+import itertools
 import re
-from collections import Counter
+from collections.abc import Iterator
 
-import numpy as np
-
-from ..base.arrays import sum_by
-from ..base.wording import excerpt
-from ..models.embedder import UNIT
-from ..pages.page import PROSE, Page
-from ..search.query import STOP_WORDS
-from ..search.searcher import Searcher
+from ..pages.page import Page
 from ..text.analyzer import Analyzer
+from .paragraphs import HOLE, Paragraph, opening_paragraphs
+from .terms import stems_of
 
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+(?=[^a-z])|(?<=[。！？])")
-_LEANS_ON_CONTEXT = re.compile(r"(It|They|These|Those|That|But|And|So|Then|However|Also|For ex)")
-_LONGEST = 160
-_SENTENCES = 30
-_NEIGHBOURS = 5
-_TAGS = 3
+_SHORTEST = 25
+_COMPLETE = 70
+"""A sentence shorter than this takes the next one along."""
+_LONGEST = 250
+_LONGEST_PAIR = 200
+_PARAGRAPHS = 6
+_HALF, _MOST = 0.5, 0.6
+"""Shares of the title's words."""
+_LATEST = 3
+"""How far into the introduction a sentence may stand, unless it states the purpose."""
+
+_PROSE = re.compile(r"^(?!!!!|\?\?\?|===)(?:.*[.:?。]|This )")
+_SENTENCE_END = re.compile(
+    r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\b[A-Z]\.)(?<!\.\.\.)\s+"
+    r"(?<!\betc\. (?=[a-z(]))|(?<=[。！？])"
+)
+_WHOLE = re.compile(r"[\w“\"'@.$-].*[^.\s:][.。]")
+_AFTERTHOUGHT = re.compile(r"(.{60,}), (?:which|including|such as|allowing|making|e\.g\.)\b")
+_MARKUP = re.compile(rf"[{HOLE}\[\]{{}}|<>\\`^]|\*\*|://|\bwww\.|\w@\w|:[a-z][\w-]+:|--8|!!!|\$\$")
+_BOILERPLATE = re.compile(
+    r"\b(?:copyright|licen[sc]ed under|all rights reserved|spdx|auto-?generated|do not edit|todo"
+    r"|work in progress|coming soon|last (?:updated|week)|thanks?|has (?:been )?moved"
+    r"|not yet been updated|(?:before|as) you begin|assumes?|familiar with"
+    r"|(?:this|the) (?:page|document|feature) is (?:not|only|out|deprecated))\b|©",
+    re.I,
+)
+_POINTS_ELSEWHERE = re.compile(
+    r"\b(?:here(?! you)|below|above|the following|as follows|like (?:this|so)|previously|earlier"
+    r"|(?:last|next|previous) (?:chapter|section|step|page|example|article|post|guide|part)s?"
+    r"|so far|(?:listing|figure|table|chapter) \d+"
+    r"|for more (?:information|details)|refer to|please|click|check out|read (?:on|more)|let['’]s"
+    r"|(?:this|these|that) (?:example|code|case|way|time|point|approach|means))\b"
+    r"|(?:^|[,(;] ?)see\b",
+    re.I,
+)
+_LEANS_ON_CONTEXT = re.compile(
+    r"(?:It|Its|They|Their|These|Those|That|This|Such|But|And|Or|So|Then|However|Also|Now|Next"
+    r"|(?:The )?(?:[Ff]irst|[Ss]econd|[Ll]ast)|Finally|Instead|Otherwise|Therefore|Thus"
+    r"|Furthermore|Both|Another|Note|Warning|Tip|Important|Yes|No|Again|Make sure|Unlike"
+    r"|Happy|Hello|Hi|Hey|Dear|Welcome|Congratulations"
+    r"|For (?:example|instance)|In (?:addition|other words|fact)|As (?:we|you|mentioned)"
+    r"|To do (?:this|so))\b|\w+ly,"
+)
+_DETAIL = re.compile(r"(?:If|When|Once|After|Before|By default|Because|Since|While|Although)\b")
+_CHATS = re.compile(r"\b(?:[Ww]e|[Oo]ur|us|I|[Mm]y|wonder\w*)\b")
+_STATES_PURPOSE = re.compile(
+    r"(?:(?:In this|This)(?: \w+)? (?:page|guide|tutorial|chapter|section|document|article|topic"
+    r"|post|task|reference|appendix|command|function|method|walkthrough|book|recipe|part|release)\b"
+    r"(?! (?:requires|was|has|also|will also|consists|can also|should|may|is for))"
+    r"|Learn (?:how|about)|Here you)"
+)
+_DEFINES = re.compile(
+    r"\b(?:(?:is|are) (?:an?|the|used)|provides?|allows?|lets?|enables?|supports?|can|how to)\b"
+)
+_INTRODUCTION = re.compile(
+    r"overview|introduction|intro|synopsis|summary|about|description|what (?:is|are)\b.*", re.I
+)
 
 
-def _stems(analyzer: Analyzer, text: str) -> set[str]:
-    words = [word for piece in text.split() for word in analyzer.words(piece)[0]]
-    return set(analyzer.stems([word for word in words if word not in STOP_WORDS]))
+def draft_description(page: Page, body: str, analyzer: Analyzer) -> str | None:
+    """The draft for a page whose source below the front matter is `body`, if it has one."""
+    subject = stems_of(analyzer, page.title)
+    drafts = []
+    for number, (paragraph, introduces) in enumerate(_opening(page, body)):
+        sentences = [_closed(s) for s in _SENTENCE_END.split(paragraph.text) if s]
+        for at, sentence in enumerate(sentences):
+            draft = _completed(sentence, sentences[at + 1 : at + 2])
+            if not _is_clean(sentence) or len(draft) < _SHORTEST:
+                continue
+            on_topic = len(subject & stems_of(analyzer, sentence)) / max(1, len(subject))
+            worth = _worth(sentence, on_topic, number + at, introduces)
+            drafts += [(worth, draft)] * (worth > 0)
+    return max(drafts, key=lambda pair: pair[0])[1] if drafts else None
 
 
-def draft_description(page: Page, searcher: Searcher) -> str | None:
-    """The sentence that best stands for the page: early, whole, and about its subject."""
-    blocks = [b.text for section in page.sections for b in section.blocks() if b.kind == PROSE]
-    sentences = [s for text in blocks[:_SENTENCES] for s in _SENTENCE_END.split(text[:2000]) if s]
-    sentences = sentences[:_SENTENCES]
-    analyzer = searcher.index.analyzer
-    subject = _stems(analyzer, page.title)
-    typical = np.zeros(len(sentences))
-    if sentences and (meaning := searcher.dense.get("static")):
-        embedder = meaning.space.embedder
-        whole = embedder.embed_query(" ".join([page.title, *blocks])[:4000]).rows[0]
-        typical = embedder.embed(sentences) @ whole / UNIT**2
+def _worth(sentence: str, on_topic: float, place: int, introduces: bool) -> float:
+    """How well a sentence stands for its page; 0 if it cannot.
 
-    def worth(at: int) -> float:
-        sentence = sentences[at]
-        return float(
-            typical[at]
-            + 0.4 * len(subject & _stems(analyzer, sentence)) / max(1, len(subject))
-            + 0.5 / (1 + at)
-            + 0.3 * (40 <= len(sentence) <= _LONGEST)
-            + 0.4 * sentence.endswith((".", "。"))
-            - 0.4 * bool(_LEANS_ON_CONTEXT.match(sentence))
-        )
-
-    best = max(range(len(sentences)), key=worth, default=None)
-    return None if best is None else excerpt(sentences[best], _LONGEST)
+    `on_topic` is the share of the title's words that it holds, and `place` is 0 for the first.
+    """
+    if _STATES_PURPOSE.match(sentence):
+        return (3 + on_topic) / (1 + place / 4) if introduces else 0
+    if _LEANS_ON_CONTEXT.match(sentence) or (_CHATS.search(sentence) and on_topic < _MOST):
+        return 0
+    defines = bool(_DEFINES.search(sentence))
+    if introduces and place == 0:
+        return 2 + on_topic + defines / 2 if on_topic else float(not _DETAIL.match(sentence))
+    if introduces and place <= _LATEST and on_topic >= (_HALF if defines else 1):
+        return 1 + on_topic + defines / 2 - place / 4
+    return float(place == 0 and on_topic == 1 and defines)
 
 
-def suggest_tags(page: Page, searcher: Searcher) -> list[str]:
-    """Tags that similar pages carry, favouring those that the page mentions."""
-    index, analyzer = searcher.index, searcher.index.analyzer
-    tagged = [doc for doc in index.doc_ids.values() if index.pages[doc].tags]
-    about = f"{page.title} {page.description}"
-    subject = _stems(analyzer, about)
-    if not tagged:
-        words = [word for piece in page.title.split() for word in analyzer.words(piece)[0]]
-        return [word for word in dict.fromkeys(words) if word not in STOP_WORDS][:_TAGS]
-    text = " ".join(f"{section.heading} {section.text}" for section in page.sections)[:20_000]
-    mentioned = _stems(analyzer, text)
-    if meaning := searcher.dense.get(searcher.stage):
-        vector = meaning.space.embedder.embed_query(f"{about} {text}"[:1000]).rows[0]
-        likeness = meaning.space.to_centroids(index, vector)
-    else:
-        found = index.matches(sorted(subject))
-        likeness = sum_by(found.docs, np.minimum(found.normalised, 1), index.size + 1)
+def _opening(page: Page, body: str) -> Iterator[tuple[Paragraph, bool]]:
+    """The first paragraphs, each with whether it is about the page and not one part of it."""
+    names = {name.casefold() for name in (page.title, *page.aliases)}
+    paragraphs = (p for p in opening_paragraphs(body) if _PROSE.search(p.text))
+    for paragraph in itertools.islice(paragraphs, _PARAGRAPHS):
+        headings = [h for h in paragraph.headings if h.casefold() not in names]
+        if len(headings) > 1:
+            return
+        yield paragraph, all(map(_INTRODUCTION.fullmatch, headings))
 
-    votes: Counter[str] = Counter()
-    for place, doc in enumerate(sorted(tagged, key=lambda doc: -likeness[doc])[:_NEIGHBOURS]):
-        votes.update(dict.fromkeys(index.pages[doc].tags, _NEIGHBOURS - place))
-    for tag in {tag for doc in tagged for tag in index.pages[doc].tags}:
-        if stems := _stems(analyzer, tag):
-            votes[tag] += _NEIGHBOURS * (stems <= subject) + 2 * (stems <= mentioned)
-    ranked = sorted(votes, key=lambda tag: (-votes[tag], tag))[:_TAGS]
-    return [tag for tag in ranked if votes[tag] >= 0.6 * votes[ranked[0]]]
+
+def _closed(sentence: str) -> str:
+    """A sentence without an afterthought that runs on, or with the full stop that it lacks."""
+    runs_on = len(sentence) > _LONGEST or sentence.endswith(":")
+    if runs_on and (main := _AFTERTHOUGHT.match(sentence[:_LONGEST])):
+        return f"{main[1]}."
+    return (
+        f"{sentence}." if sentence[-1].isalnum() and _STATES_PURPOSE.match(sentence) else sentence
+    )
+
+
+def _is_clean(sentence: str) -> bool:
+    """Whether a sentence is whole, and can be read away from its page."""
+    return (
+        len(sentence) <= _LONGEST
+        and bool(_WHOLE.fullmatch(sentence))
+        and sentence.count("(") == sentence.count(")")
+        and sentence.count("“") == sentence.count("”")
+        and sentence.count('"') % 2 == 0
+        and not any(rule.search(sentence) for rule in (_MARKUP, _BOILERPLATE, _POINTS_ELSEWHERE))
+    )
+
+
+def _completed(sentence: str, following: list[str]) -> str:
+    pair = ("" if sentence.endswith("。") else " ").join([sentence, *following])
+    fits = len(sentence) < _COMPLETE and len(pair) <= _LONGEST_PAIR
+    follows = all(_is_clean(other) and not _CHATS.search(other) for other in following)
+    return pair if fits and follows else sentence

@@ -1,91 +1,183 @@
 """Which repairs fit a finding, and the edits behind recording a query or renaming a page."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping
+import functools
+import itertools
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
+from ..base import limits
 from ..base.errors import ChopsError, Unreadable
 from ..base.findings import Finding
 from ..base.paths import is_markdown, under
+from ..base.structured import Token
 from ..base.wording import excerpt
-from ..checks.cases import load_suite
-from ..checks.run import in_style_of
+from ..checks.cases import Case, load_suite
+from ..checks.targets import find_target, in_style_of
 from ..config.settings import Settings
+from ..pages.front_matter import split
 from ..pages.page import Page
 from ..search.searcher import Searcher
 from ..sites.context import Site
-from ..sites.generators import ZOLA
 from ..sites.layout import Layout
 from ..sites.reader import read_page
 from ..storage.disk import Disk
 from ..workspace.names import PageNames
 from . import cases
-from .drafts import draft_description, suggest_tags
+from .drafts import draft_description
 from .edit import Edit, Fix
-from .front_matter import Value, with_value
+from .front_matter import with_value
+from .tags import SiteTags
+
+CaseFix = tuple[Fix, tuple[str, ...], range]
+"""A fix, with the codes and the lines of the findings that it answers."""
+
+_ENTRY_FIXES = 10
+"""The most "Change to" fixes for one request, since each looks through every page."""
+
+
+def described(edit: Edit, page: Page, layout: Layout, searcher: Searcher) -> Fix | None:
+    """The fix for `missing-description`, unless its draft would repeat another page's."""
+    index, generator = searcher.index, layout.generator
+    body = edit.new[split(edit.new, generator.unfenced).body :]
+    draft = draft_description(page, body, index.analyzer)
+    if not draft or not (text := with_value(edit.new, generator, "description", draft)):
+        return None
+    others = (index.page(path) for path in index.doc_ids)
+    if any(p.description == draft and p.edition == page.edition for p in others):
+        return None
+    return Fix(f"{_verb(page)} description: “{excerpt(draft, 60)}”", lambda: [edit.to(text)])
+
+
+def tagged(edit: Edit, page: Page, layout: Layout, site_tags: SiteTags) -> Fix | None:
+    """The fix for `missing-tags`."""
+    tags = site_tags.for_page(page)
+    if not tags or not (text := with_value(edit.new, layout.generator, site_tags.key, tags)):
+        return None
+    return Fix(f"{_verb(page)} tags: {', '.join(tags)}", lambda: [edit.to(text)])
+
+
+def _verb(page: Page) -> str:
+    return "Add" if page.front_matter_end else "Create front matter with"
 
 
 def page_fixes(
     finding: Finding, page: Page, disk: Disk, layout: Layout, searcher: Searcher
 ) -> Iterator[Fix]:
-    """Fixes for `missing-description` and `missing-tags`."""
-    edit = Edit.unchanged(disk, page.path)
-    values: dict[str, Value] = {}
+    fix = None
     if finding.code == "missing-description":
-        values["description"] = draft = draft_description(page, searcher) or page.title
-        title = f"Add description: “{excerpt(draft, 60)}”"
-    elif finding.code == "missing-tags" and (tags := suggest_tags(page, searcher)):
-        values[_tag_key(layout, searcher)] = tags
-        title = f"Add tags: {', '.join(tags)}"
-    for key, value in values.items():
-        if text := with_value(edit.new, layout.generator, key, value):
-            if not page.front_matter_end:
-                title = title.replace("Add", "Create front matter with", 1)
-            yield Fix(title, [edit._replace(new=text)])
-
-
-def _tag_key(layout: Layout, searcher: Searcher) -> str:
-    if layout.generator is ZOLA and layout.options.declares_tags:
-        return "taxonomies.tags"
-    used = Counter(p.tag_key for p in searcher.index.pages if p.tag_key.endswith("tags"))
-    return used.most_common(1)[0][0] if used else "tags"
+        fix = described(Edit.unchanged(disk, page.path), page, layout, searcher)
+    elif finding.code == "missing-tags":
+        fix = tagged(Edit.unchanged(disk, page.path), page, layout, SiteTags(searcher, layout))
+    if fix:
+        yield fix
 
 
 def case_fixes(
-    path: str, lines: range, disk: Disk, settings: Settings, names: PageNames
-) -> Iterator[tuple[Fix, tuple[str, ...], range]]:
-    """Fixes for the cases that touch `lines`, each with the codes and lines that it answers."""
-    for case in load_suite(settings, disk.read).cases:
-        own = range(case.first_line, case.last_line + 1)
-        if case.path != path or own.stop <= lines.start or lines.stop <= own.start:
-            continue
+    path: str,
+    lines: range,
+    disk: Disk,
+    settings: Settings,
+    names: PageNames,
+    findings: Iterable[Finding] = (),
+) -> Iterator[CaseFix]:
+    """A bounded number of fixes for the cases that touch `lines`."""
+    touched = [
+        case
+        for case in load_suite(settings, disk.read).cases
+        if case.path == path and case.first_line < lines.stop and lines.start <= case.last_line
+    ]
+    if not touched:
+        return
+    edit = Edit.unchanged(disk, path)
+    for name, token in itertools.islice(stale_entries(touched, names), _ENTRY_FIXES):
+        if nearest := names.nearest(split_anchor(name)[0]):
+            mended = relabelled(name, nearest)
+            fix = Fix(f"Change to {mended}", functools.partial(_renamed, edit, token, mended))
+            yield fix, ("unknown-page",), range(token.line, token.line + 1)
+
+    gate = touched[0].gate
+    codes = ("eval-failure", "eval-regression") if gate else ("eval-fixed",)
+    span = range(touched[0].first_line, touched[-1].last_line + 1)
+    if len(touched) == 1:
+        yield _move(touched, "", disk, settings), codes, span
+        return
+    flagged = {f.line for f in findings if f.path == path and f.code in codes}
+    if chosen := [case for case in touched if case.line in flagged]:
+        what = f"{len(chosen):,} {'failing' if gate else 'passing'} case{'s' * (len(chosen) > 1)} "
+        yield _move(chosen, what, disk, settings), codes, span
+    if len(chosen) < len(touched):
+        yield _move(touched, f"{len(touched):,} cases ", disk, settings), (), span
+
+
+def _renamed(edit: Edit, token: Token, name: str) -> list[Edit]:
+    return [cases.rename_entries(edit, {token: name})]
+
+
+def _move(moved: Sequence[Case], what: str, disk: Disk, settings: Settings) -> Fix:
+    gate = moved[0].gate
+    destination = settings.known_failures if gate else settings.queries
+    title = f"Move {what}to {'known failures' if gate else 'the gate'}"
+    return Fix(title, lambda: cases.move(disk, moved, destination))
+
+
+def stale_entries(among: Collection[Case], names: PageNames) -> Iterator[tuple[str, Token]]:
+    """The entries of `expect` that name no page."""
+    for case in among:
         for name, token in zip(case.expect, case.entries, strict=False):
-            if names.find(name) is None and (nearest := names.nearest(name)):
-                mended = in_style_of(name, nearest)
-                edit = cases.rename_entries(disk, path, {token: mended})
-                at = range(token.line, token.line + 1)
-                yield Fix(f"Change to {mended}", [edit]), ("unknown-page",), at
-        try:
-            edits = cases.move(
-                disk, case, settings.known_failures if case.gate else settings.queries
-            )
-        except ChopsError:
-            continue
-        if case.gate:
-            yield Fix("Move to known failures", edits), ("eval-failure", "eval-regression"), own
-        else:
-            yield Fix("Move to the gate", edits), ("eval-fixed",), own
+            if not find_target(name, names):
+                yield name, token
 
 
-def record_query(query: str, page: Page, disk: Disk, settings: Settings, names: PageNames) -> Edit:
-    """Add a gate case that expects `page`, named as the other cases name theirs."""
+def split_anchor(name: str) -> tuple[str, str]:
+    """An entry of `expect` as its page, and its anchor with the `#`."""
+    page, mark, anchor = name.rpartition("#")
+    is_file = is_markdown(name) and not is_markdown(page)  # Such as c#.md.
+    return (page, mark + anchor) if page and not is_file else (name, "")
+
+
+def relabelled(name: str, page: Page) -> str:
+    """An entry of `expect` for another page, in the same style and with the same anchor."""
+    old, anchor = split_anchor(name)
+    return (in_style_of(old, page) or page.path) + anchor
+
+
+def check_query(query: str) -> None:
+    if not query.strip() or len(query) > limits.QUERY_CHARS:
+        raise ChopsError(f"a query must have between 1 and {limits.QUERY_CHARS:,} characters")
+
+
+def case_of(query: str, among: Iterable[Case]) -> Case | None:
+    """The case that a query has, whatever its capitals and spacing."""
+    key = cases.query_key(query)
+    return next((case for case in among if cases.query_key(case.q) == key), None)
+
+
+def record_query(
+    query: str,
+    page: Page,
+    disk: Disk,
+    settings: Settings,
+    names: PageNames,
+    *,
+    replace: bool = False,
+) -> Edit:
+    """Make `page` a right answer to a query, or with `replace` the only one.
+
+    A query that has a case keeps it, in whichever file it is. Any other gets one in the gate.
+    """
+    check_query(query)
     suite = load_suite(settings, disk.read)
-    for case in suite.cases:
-        if case.q == query and page.path in names.paths(case.expect):
-            raise ChopsError(f"“{query}” already expects this page, at {case.path}:{case.line}")
-    style = next((name for case in suite.cases for name in case.expect), page.path)
-    name = in_style_of(style, page)
-    name = name if names.find(name) is page else page.path
-    return cases.append(disk, settings.queries, cases.format_case(query, [name], "recorded"))
+    case = case_of(query, suite.cases)
+    expect = case.expect if case else ()
+    expected = names.paths(split_anchor(name)[0] for name in expect)
+    if case and page.path in expected and not (replace and len(expect) > 1):
+        raise ChopsError(f"“{query}” already expects this page, at {case.path}:{case.line}")
+    style = next(itertools.chain(expect, *(other.expect for other in suite.cases)), page.path)
+    name = in_style_of(split_anchor(style)[0], page)
+    name = name if names.paths([name]) == [page.path] else page.path
+    if case:
+        return cases.add_entries(Edit.unchanged(disk, case.path), {case: [name]}, replace=replace)
+    block = cases.format_case(query, [name], "recorded")
+    return cases.append(Edit.unchanged(disk, settings.queries), [block])
 
 
 def follow_renames(
@@ -111,17 +203,22 @@ def follow_renames(
             return None
 
     site = Site(layout, {moved.get(path, path) for path in names.pages}, read)
+
+    @functools.cache
+    def page_at(path: str) -> Page:
+        return read_page(site, path, read(path) or "", site.context(path))
+
     suite = load_suite(settings, disk.read)
     edits = []
     for path in suite.files:
         changes = {}
         for case in (case for case in suite.cases if case.path == path):
             for name, token in zip(case.expect, case.entries, strict=False):
-                page = names.find(name)
-                if page and is_markdown(new := moved.get(page.path, "")):
-                    after = read_page(site, new, read(new) or "", site.context(new))
-                    if in_style_of(name, after) not in ("", in_style_of(name, page)):
-                        changes[token] = in_style_of(name, after)
+                target = find_target(name, names)
+                if target and is_markdown(new := moved.get(target.page.path, "")):
+                    after = relabelled(name, page_at(new))
+                    if after != relabelled(name, target.page):
+                        changes[token] = after
         if changes:
-            edits.append(cases.rename_entries(disk, path, changes))
+            edits.append(cases.rename_entries(Edit.unchanged(disk, path), changes))
     return edits
