@@ -1,0 +1,72 @@
+"""A site as it would be after some edits."""
+
+import functools
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from ..base.steps import finish
+from ..checks.cases import Case
+from ..checks.verdicts import Outcome, judge
+from ..pages.page import Page
+from ..search.searcher import Searcher
+from ..sites.context import Site
+from ..sites.layout import Layout
+from ..sites.reader import read_page
+from ..storage.disk import Disk
+from ..workspace.catalog import Catalog
+from ..workspace.workspace import Workspace
+from .edit import Edit
+
+
+@dataclass(frozen=True)
+class Preview:
+    """Edits are tried on a copy of the index, so nothing that is passed in ever changes."""
+
+    disk: Disk
+    layout: Layout
+    searcher: Searcher
+    catalog: Catalog
+    cases: Sequence[Case]
+    """The cases that no edit may break."""
+    edits: Mapping[str, Edit] = field(default_factory=dict)
+    """For each page that has been edited, the edit from its text on disk."""
+    _outcomes: dict[Case, Outcome] = field(default_factory=dict, init=False)
+
+    @classmethod
+    def of(cls, workspace: Workspace, cases: Sequence[Case]) -> "Preview":
+        return cls(workspace.disk, workspace.layout, workspace.searcher(), workspace.catalog, cases)
+
+    @functools.cached_property
+    def read(self) -> Callable[[Edit], Page]:
+        """Gives the page that an edit makes."""
+        site = Site(self.layout, self.catalog.stamps, self.disk.read)
+        return lambda edit: read_page(site, edit.path, edit.new, site.context(edit.path))
+
+    def edit(self, path: str) -> Edit:
+        """The edits to a page so far, to build on."""
+        return self.edits.get(path) or Edit.unchanged(self.disk, path)
+
+    def after(self, edits: Collection[Edit]) -> "Preview":
+        searcher = _updated(self.searcher, [self.read(edit) for edit in edits])
+        later = replace(self, searcher=searcher, edits={**self.edits, **{e.path: e for e in edits}})
+        vars(later)["read"] = self.read
+        return later
+
+    def outcome(self, case: Case) -> Outcome:
+        if case not in self._outcomes:
+            self._outcomes[case] = judge(case, self.searcher, self.catalog.names)
+        return self._outcomes[case]
+
+    def broken_since(self, before: "Preview", first: Iterable[Case] = ()) -> Iterator[Case]:
+        """The cases that passed before and fail here, trying the likeliest `first`."""
+        for case in dict.fromkeys([*first, *self.cases]):
+            if not self.outcome(case).passed and before.outcome(case).passed:
+                yield case
+
+
+def _updated(searcher: Searcher, pages: Sequence[Page]) -> Searcher:
+    index = searcher.index.updated(pages)
+    for dense in searcher.dense.values():
+        for segment in dense.space.missing(index):
+            index = index.with_segment(segment, finish(dense.space.embed(segment)))
+    return replace(searcher, index=index)
