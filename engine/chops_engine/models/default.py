@@ -7,10 +7,9 @@ from ..base.progress import Report
 from . import store
 from .store import DEFAULT, Pin
 
-# Tests pin the vectors of both. A change that moves them needs a new number here.
-_RECIPE = 1
-ENCODER = f"exact/{DEFAULT.key}-{_RECIPE}"
-STATIC = f"distilled/{DEFAULT.key}-{_RECIPE}"
+# Tests pin the vectors of both. A change that moves them needs a new number at the end.
+ENCODER = f"exact/{DEFAULT.key}-1"
+STATIC = f"distilled/{DEFAULT.key}-2"
 
 Source = Callable[[], Path]
 """Gives the folder of the download, which only a first run needs."""

@@ -20,7 +20,7 @@ _BATCH = 256
 def distil(
     encoder: Encoder, tokenizer: Path, folder: Path, report: Callable[[float], None]
 ) -> None:
-    """Write a model2vec folder: each token encoded alone, reduced by PCA, weighted by Zipf rank."""
+    """Write a model2vec folder: each token's own state, reduced by PCA, weighted by Zipf rank."""
     vocabulary = encoder.tokenizer.get_vocab()
     tokens = np.array(sorted(n for token, n in vocabulary.items() if not _is_reserved(token)))
     opening, closing = encoder.tokenizer.encode("").ids
@@ -29,8 +29,11 @@ def distil(
     for start in range(0, len(rows), _BATCH):
         report(start / len(rows))
         states = encoder.run(rows[start : start + _BATCH].astype(np.int64))
-        encoded[start : start + _BATCH] = states.mean(axis=1)
+        encoded[start : start + _BATCH] = states[:, 1]
     reduced = principal_components(encoded, _DIMS)
+    # Partial whitening, so that the first few axes do not decide every cosine.
+    variances = np.square(reduced).sum(axis=0)
+    reduced /= np.sqrt(np.sqrt(variances / variances[0]))
 
     # A WordPiece vocabulary is ordered by frequency, so rank stands in for probability.
     probability = 1 / np.arange(2, len(tokens) + 2)
