@@ -151,7 +151,7 @@ def test_a_damaged_cache_recovers(root, real_model, cache, tmp_path, monkeypatch
         data = bytearray(file.read_bytes())
         data[len(data) // 3 :: 97] = bytes(len(data[len(data) // 3 :: 97]))
         file.unlink()
-        if damage == "not a folder" and file.suffix == ".zip":
+        if damage == "not a folder" and file.suffix == ".snapshot":
             file.parent.rmdir()
             file.parent.touch()
         elif damage == "not a folder":
@@ -173,7 +173,7 @@ def test_old_snapshots_are_pruned(tmp_path, monkeypatch):
 
 
 FULL_DISK = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (999, 999))"
-KILLED_MID_WRITE = "import os, numpy; numpy.save = lambda *_, **__: os._exit(9)"
+KILLED_MID_WRITE = "import os; os.replace = lambda *_: os._exit(9)"
 
 
 @pytest.mark.parametrize(("fault", "code"), [(FULL_DISK, 0), (KILLED_MID_WRITE, 9)])

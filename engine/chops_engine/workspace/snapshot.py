@@ -3,99 +3,105 @@
 import contextlib
 import functools
 import hashlib
-import json
+import mmap
 import os
-import zipfile
+import sys
+import tempfile
 import zlib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import BinaryIO, NamedTuple
 
-import numpy as np
-
-from ..index.segment import Postings, Runs, Segment, Vectors
-from ..pages.page import Page, Problem, Section
+from ..index.segment import Segment
+from ..pages.page import Page
 from ..storage.cache import atomic_write, cache_folder, prune
+from . import packing
 from .catalog import Catalog
 
-_ROWS_PER_MEMBER = 64
 _MODELS_KEPT = 3
+_PIECE_BYTES = 2**18
+_SOURCES = (".py", ".json", ".toml", ".txt")
+
+
+class Snapshot(NamedTuple):
+    segment: Segment
+    unindexed: Sequence[Page]
+    stamps: Mapping[str, str]
 
 
 @functools.cache
-def _format() -> int:
-    """The version of what is stored: a checksum of the code that makes it, so it cannot lag."""
-    files = sorted(Path(__file__).parent.parent.rglob("*.py"))
-    return zlib.crc32(b"".join(file.read_bytes() for file in files))
+def version() -> int:
+    """A checksum of all that could shape a snapshot, so that no list of such things can lag.
+
+    That is the engine's source, Python with its Unicode tables, and the installed libraries.
+    """
+    checksum = zlib.crc32(ascii((sys.version, sys.byteorder, _libraries())).encode())
+    for folder, _, names in sorted(os.walk(Path(__file__).parent.parent)):
+        for name in sorted(names):
+            if name.endswith(_SOURCES):
+                checksum = zlib.crc32(Path(folder, name).read_bytes(), checksum)
+    return checksum
+
+
+def _libraries() -> list[str]:
+    """Each library's name and version, which is the name of its record's folder."""
+    names: set[str] = set()
+    for folder in filter(None, sys.path):
+        with contextlib.suppress(OSError):
+            names.update(name for name in os.listdir(folder) if name.endswith(".dist-info"))
+    return sorted(names)
 
 
 def snapshot_path(*identity: object) -> Path:
-    name = hashlib.sha256(ascii((_format(), *identity)).encode()).hexdigest()[:32]
-    return cache_folder() / "indexes" / f"{name}.zip"
+    name = hashlib.sha256(ascii((version(), *identity)).encode()).hexdigest()[:32]
+    return cache_folder() / "indexes" / f"{name}.snapshot"
 
 
 def save(path: Path, catalog: Catalog, segment: Segment) -> None:
-    """Write JSON and plain arrays into a zip file, whose checksums expose any damage."""
     indexed = {page.path for page in segment.pages}
-    pages = [*segment.pages, *(p for p in catalog.pages.values() if p.path not in indexed)]
-    batches = [pages[at : at + _ROWS_PER_MEMBER] for at in range(0, len(pages), _ROWS_PER_MEMBER)]
-    vectors = dict(list(segment.vectors.items())[-_MODELS_KEPT:])
-    head = {
-        "batches": len(batches),
-        "indexed": len(indexed),
-        "stamps": catalog.stamps,
-        "vectors": list(vectors),
-        **{name: getattr(segment, name) for name in ("words", "stems", "routes")},
-    }
-    groups: dict[str, Any] = {"runs": segment.runs, "postings": segment.postings, **vectors}
-    arrays = {name: getattr(segment, name) for name in ("by_spelling", "tokens", "link_routes")}
-    for group, columns in groups.items():
-        arrays |= {f"{group}/{name}": array for name, array in columns._asdict().items()}
+    snapshot = Snapshot(
+        replace(segment, vectors=dict(list(segment.vectors.items())[-_MODELS_KEPT:])),
+        [page for page in catalog.pages.values() if page.path not in indexed],
+        catalog.stamps,
+    )
     with contextlib.suppress(OSError):
-        with atomic_write(path) as file, zipfile.ZipFile(file, "w") as archive:
-            archive.writestr("head", json.dumps(head))
-            for number, batch in enumerate(batches):
-                archive.writestr(f"pages/{number}", json.dumps(batch, separators=(",", ":")))
-            for name, array in arrays.items():
-                with archive.open(name, "w", force_zip64=True) as member:
-                    np.save(member, array, allow_pickle=False)
+        with atomic_write(path) as file:
+            packing.write(file, snapshot)
         prune(path.parent)
 
 
 def load(path: Path) -> tuple[Catalog, Segment] | None:
     try:
-        with zipfile.ZipFile(path) as archive:
-            loaded = _load(archive)
+        segment, unindexed, stamps = packing.read(_mapped(path), Snapshot)
     except Exception:  # Whatever the damage, the answer is to rebuild.
         return None
     with contextlib.suppress(OSError):
         os.utime(path)
-    return loaded
+    return Catalog({page.path: page for page in (*segment.pages, *unindexed)}, stamps), segment
 
 
-def _load(archive: zipfile.ZipFile) -> tuple[Catalog, Segment]:
-    def array(name: str) -> Any:
-        with archive.open(name) as member:
-            return np.lib.format.read_array(member, allow_pickle=False)
+def _mapped(path: Path) -> memoryview:
+    """Map a checked, nameless copy of the file.
 
-    def group(name: str, kind: Any) -> Any:
-        return kind(*(array(f"{name}/{column}") for column in kind._fields))
+    Were the file itself mapped, cutting it short would kill this process, and Windows would let
+    nobody replace it.
+    """
 
-    head = json.loads(archive.read("head"))
-    pages = []
-    for number in range(head["batches"]):
-        for *plain, problem, sections, links in json.loads(archive.read(f"pages/{number}")):
-            parsed = problem and Problem(*problem), list(map(Section._make, sections)), links
-            pages.append(Page._make((*plain, *parsed)))
-    segment = Segment(
-        pages[: head["indexed"]],
-        head["words"],
-        head["stems"],
-        array("by_spelling"),
-        array("tokens"),
-        group("runs", Runs),
-        group("postings", Postings),
-        head["routes"],
-        array("link_routes"),
-        {key: group(key, Vectors) for key in head["vectors"]},
-    )
-    return Catalog({page.path: page for page in pages}, head["stamps"]), segment
+    def copied(source: BinaryIO, target: BinaryIO) -> Iterator[bytes]:
+        while piece := source.read(_PIECE_BYTES):
+            target.write(piece)
+            yield piece
+        target.flush()
+
+    with path.open("rb") as file:
+        try:
+            with tempfile.TemporaryFile(suffix=".partial", dir=path.parent) as copy:
+                intact = packing.is_intact(copied(file, copy))
+                data = memoryview(mmap.mmap(copy.fileno(), 0, access=mmap.ACCESS_READ))
+        except OSError:  # A cache that is full or read-only still serves.
+            data = memoryview(path.read_bytes())
+            intact = packing.is_intact([data])
+    if not intact:
+        raise ValueError("the checksum differs")
+    return data

@@ -10,12 +10,10 @@ from collections.abc import Collection, Generator, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from ..base.errors import ChopsError
-from ..base.findings import Finding
 from ..base.paths import is_markdown, under
-from ..base.progress import Report
+from ..base.progress import Count, Report, silent
 from ..base.stages import Stage
-from ..config.settings import Settings, resolve
+from ..config.settings import Settings, strict_settings
 from ..index.index import Index
 from ..index.segment import Segment
 from ..index.vectors import Space
@@ -34,26 +32,13 @@ from . import snapshot
 from .catalog import Catalog, Change
 
 
-class BadConfig(ChopsError):
-    def __init__(self, findings: list[Finding]) -> None:
-        super().__init__("\n".join(f"{f.path}:{f.line}: {f.message}" for f in findings))
-        self.findings = findings
-
-
-def strict_settings(disk: Disk, flags: Mapping[str, Any]) -> Settings:
-    settings, problems = resolve(disk.root, disk.read, flags)
-    if problems:
-        raise BadConfig(problems)
-    return settings
-
-
 class Workspace:
     def __init__(
         self, disk: Disk, settings: Settings, layout: Layout, loader: Loader | None = None
     ) -> None:
         """Workspaces that share a `loader` share its models."""
         self.disk = disk
-        self.loader = loader or Loader(lambda *_: None)
+        self.loader = loader or Loader(silent)
         self.settings = settings
         self.layout = layout
         self.exclude = compile_patterns(settings.exclude)
@@ -84,7 +69,7 @@ class Workspace:
         With `preload`, the models for `complete` load meanwhile, and report to it.
         """
         disk = Disk(root)
-        settings = strict_settings(disk, flags or {})
+        settings = strict_settings(disk.root, disk.read, flags or {})
         loader = Loader(preload) if preload else None
         if loader:
             loader.want(settings)
@@ -169,7 +154,7 @@ class Workspace:
             }
             job = jobs.setdefault(segment, space.embed(segment))
             try:
-                yield next(job) / max(1, len(segment.pages))
+                yield Count(next(job), len(segment.pages))
             except StopIteration as finished:
                 self.index = self.index.with_segment(segment, finished.value)
                 del jobs[segment]
