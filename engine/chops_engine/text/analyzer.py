@@ -67,7 +67,7 @@ def unaccented(text: str) -> str:
 
 def tag_form(tag: str) -> str:
     """What tags that differ only in case, accents or separators have in common."""
-    return re.sub(r"[\s_-]+", "-", unaccented(tag).lower())
+    return "-".join(re.sub("[_-]", " ", unaccented(tag).lower()).split())
 
 
 def is_latin(text: str) -> bool:
@@ -198,11 +198,14 @@ class Analyzer:
 
     def _spans(self, cased: str) -> Iterator[Span]:
         text, rules = self._script_rules(cased.lower())
-        rules += [(_COMPOUND, text), (_JOINABLE, text), (_SIGNED, text), (_CAMEL_PART, cased)]
-        for pattern, within in rules:
+        for pattern, within in [*rules, (_COMPOUND, text), (_JOINABLE, text), (_SIGNED, text)]:
             for match in pattern.finditer(within):
-                term = _JOINT.sub("", match[1]) if pattern is _JOINABLE else match[1].lower()
+                term = _JOINT.sub("", match[1]) if pattern is _JOINABLE else match[1]
                 yield Span(term[:LONGEST_WORD], *match.span(1))
+        for word in _WORD.finditer(cased):
+            if _camel_parts(word[0]):
+                for part in _CAMEL_PART.finditer(cased, *word.span()):
+                    yield Span(part[0].lower(), *part.span())
 
     def runs(self, page: Page) -> Iterator[tuple[int, int, str]]:
         """A page's stretches of text, each with its field and its section or link number."""

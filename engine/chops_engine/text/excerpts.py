@@ -16,7 +16,7 @@ _LONGEST_SCANNED = 20_000
 
 
 class Cuts(NamedTuple):
-    """Where text may be cut. Patterns count characters alike in Python and JavaScript."""
+    """Where text is cut, and how much is read. JavaScript reads the patterns alike."""
 
     scanned: str = f"^.{{0,{_LONGEST_SCANNED}}}"
     sentence_end: str = """[.!?]["')”’]? (?![a-z])|[。！？।؟] ?"""
@@ -26,12 +26,13 @@ class Cuts(NamedTuple):
     first_cell: str = rf"^.{{1,{_LEAD}}}? \| "
     max_blocks: int = 1000
     max_windows: int = 20
+    stem_worth: int = 1000
+    """What a stem adds to a sentence. It adds as much again, shared by those that have it."""
 
 
 CUTS = Cuts()
 
 _PIECE = re.compile(r"\S+")
-_FULL_WORTH = 1000
 
 
 class Excerpt(NamedTuple):
@@ -89,7 +90,9 @@ def _best_sentence(
     frequency = Counter(stem for sentence in sentences for stem in sentence.stems)
 
     def worth(sentence: _Sentence) -> tuple[int, bool]:
-        rarity = sum(_FULL_WORTH + _FULL_WORTH // frequency[stem] for stem in sentence.stems)
+        rarity = sum(
+            CUTS.stem_worth + CUTS.stem_worth // frequency[stem] for stem in sentence.stems
+        )
         return rarity, blocks[sentence.block].kind in (PROSE, ROW)
 
     first = next((number for number, block in enumerate(blocks) if block.kind != CODE), 0)

@@ -17,7 +17,10 @@ IGNORED = (
 )
 """What people leave out when they type. It is removed from decomposed text."""
 
-CLUSTER = f".(?:{IGNORED}|[\u0300-\u036f\u1160-\u11ff\u3099\u309a\uff9e\uff9f])*"
+CLUSTER = (
+    f".(?:{IGNORED}|[\u0300-\u036f\u093c\u09be\u09d7\u0b3e\u0b56\u0b57\u0bbe\u0bd7"
+    "\u0c56\u0cc2\u0cd5\u0cd6\u0d3e\u0d57\u0dca\u0dcf\u0ddf\u1160-\u11ff\u3099\u309a\uff9e\uff9f])*"
+)
 """A character with what merges into it, which a highlight must not part from it."""
 
 SUPERSCRIPTS = "[™℠]"

@@ -1,0 +1,48 @@
+/** What `text_rules` in search/rules.py writes. The Python sources explain each entry. */
+export interface TextRules {
+  patterns: Record<PatternName, string>;
+  articles: string[];
+  plainLetters: Record<string, string>;
+  compounds: boolean;
+  stopWords: string;
+  limits: Record<LimitName, number>;
+}
+
+export type PatternName =
+  | "ignored"
+  | "cluster"
+  | "superscripts"
+  | "symbol"
+  | "separator"
+  | "unspaced"
+  | "word"
+  | "wordOrPair"
+  | "character"
+  | "nonLatin"
+  | "unstemmable"
+  | "camelCase"
+  | "camelPart"
+  | "compound"
+  | "signed"
+  | "joint"
+  | "joinable"
+  | "syntax"
+  | "joiningHyphen"
+  | "scanned"
+  | "sentenceEnd"
+  | "window"
+  | "lead"
+  | "firstCell";
+
+type LimitName =
+  | "longestWord"
+  | "minPrefix"
+  | "spellingsRead"
+  | "completions"
+  | "compounds"
+  | "minPart"
+  | "maxInflection"
+  | "minTypo"
+  | "maxBlocks"
+  | "maxWindows"
+  | "stemWorth";
