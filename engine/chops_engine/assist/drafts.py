@@ -4,7 +4,9 @@ import itertools
 import re
 from collections.abc import Iterator
 
+from ..pages.front_matter import split
 from ..pages.page import Page
+from ..sites.generators import Generator
 from ..text.analyzer import Analyzer
 from .paragraphs import HOLE, Paragraph, opening_paragraphs
 from .terms import stems_of
@@ -68,9 +70,12 @@ _INTRODUCTION = re.compile(
 )
 
 
-def draft_description(page: Page, body: str, analyzer: Analyzer) -> str | None:
-    """The draft for a page whose source below the front matter is `body`, if it has one."""
+def draft_description(
+    page: Page, text: str, generator: Generator, analyzer: Analyzer
+) -> str | None:
+    """The draft for a page whose source is `text`, if it has one."""
     subject = stems_of(analyzer, page.title)
+    body = text[split(text, generator.unfenced).body :]
     drafts = []
     for number, (paragraph, introduces) in enumerate(_opening(page, body)):
         sentences = [_closed(s) for s in _SENTENCE_END.split(paragraph.text) if s]

@@ -13,7 +13,6 @@ from ..base.wording import excerpt
 from ..checks.cases import Case, load_suite
 from ..checks.targets import find_target, in_style_of
 from ..config.settings import Settings
-from ..pages.front_matter import split
 from ..pages.page import Page
 from ..search.searcher import Searcher
 from ..sites.context import Site
@@ -37,8 +36,7 @@ _ENTRY_FIXES = 10
 def described(edit: Edit, page: Page, layout: Layout, searcher: Searcher) -> Fix | None:
     """The fix for `missing-description`, unless its draft would repeat another page's."""
     index, generator = searcher.index, layout.generator
-    body = edit.new[split(edit.new, generator.unfenced).body :]
-    draft = draft_description(page, body, index.analyzer)
+    draft = draft_description(page, edit.new, generator, index.analyzer)
     if not draft or not (text := with_value(edit.new, generator, "description", draft)):
         return None
     others = (index.page(path) for path in index.doc_ids)

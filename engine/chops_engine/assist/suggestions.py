@@ -25,9 +25,11 @@ _PAGES = 2
 """How many of a case's expected pages are tried, from the best ranked."""
 _PASSAGES = 400
 _SHARED_WORDS = 0.5
-_RELATED_MEANING = 0.25
+_RELATED = 0.25
 """A page with no more than that share of a query's words, and no passage with this cosine to
 it, is about something else."""
+_RELATED_WORD = 0.15
+"""The same for a query of one word, which is often a loose synonym."""
 
 
 @dataclass(frozen=True)
@@ -186,7 +188,7 @@ def _covers(page: Page, query: str, searcher: Searcher) -> bool:
     analyzer, dense = searcher.index.analyzer, searcher.dense.get("static")
     asked = stems_of(analyzer, query)
     shared = asked & stems_of(analyzer, f"{names_of(page)} {body_of(page)}")
-    if dense is None or len(shared) >= _SHARED_WORDS * len(asked):
+    if dense is None or not asked or len(shared) > _SHARED_WORDS * len(asked):
         return True
     embedder = dense.space.embedder
     if not any(map(embedder.knows, query.lower().split())):
@@ -194,4 +196,4 @@ def _covers(page: Page, query: str, searcher: Searcher) -> bool:
     texts = (text for s in page.sections for text in (s.heading, *s.text.split("\n")) if text)
     passages = [page.title, names_of(page), *list(texts)[:_PASSAGES]]
     cosines = embedder.embed(passages) @ embedder.embed_query(query).rows[0] / UNIT**2
-    return bool(cosines.max() >= _RELATED_MEANING)
+    return bool(cosines.max() >= (_RELATED if len(asked) > 1 else _RELATED_WORD))
