@@ -19,7 +19,7 @@ def check(request: Request, format: str, against: str | None) -> int:
                 say(dim(describe(site.settings)), err=True)
             report = site.check(against)
     except BadConfig as error:
-        report = CheckReport(False, 0, tuple(error.findings), str(error))
+        report = CheckReport.refused(error)
     return show_check(request, report, format)
 
 

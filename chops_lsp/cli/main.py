@@ -11,7 +11,7 @@ import click
 from chops_engine import KNOBS, ChopsError
 
 from .. import __version__
-from .options import Numbers, Request, report_format, workspace_options
+from .options import Numbers, Request, report_format, site_options, workspace_options
 from .terminal import warn
 
 
@@ -47,6 +47,23 @@ def serve(**_: object) -> None:
 
     clean_up()
     os._exit(code)  # Do not wait for embedding; the cache is safe to abandon at any moment.
+
+
+@cli.command()
+@site_options
+def mcp(request: Request) -> None:
+    """Serve search and checks to a coding agent, over MCP on stdio."""
+    from chops_engine import clean_up
+
+    from ..mcp.keeper import Keeper
+
+    keeper = Keeper(request.start, request.flags)
+    keeper.warm_up()
+    from ..mcp.tools import create_server
+
+    create_server(keeper).run()
+    clean_up()
+    os._exit(0)  # As for `serve`.
 
 
 @cli.command()

@@ -84,7 +84,6 @@ _FORMATS = {"github": "annotations", "junit": "XML", "markdown": "a comment for 
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 _SHARED = [
     click.option("--root", type=_FOLDER, default=".", help="The workspace, or a folder in it."),
-    click.option("--json", is_flag=True, help="Print JSON."),
     click.option("--ranking", type=click.Choice(RANKINGS), help="The ranker."),
     click.option("--stage", type=click.Choice(STAGES), help="The highest stage to use."),
     click.option("--model", help="The static model: a hub name, a folder, or 'default'."),
@@ -102,10 +101,15 @@ _SHARED = [
 
 
 def workspace_options(command: Command) -> Command:
+    """As `site_options`, for a command that can print JSON."""
+    return click.option("--json", is_flag=True, help="Print JSON.")(site_options(command))
+
+
+def site_options(command: Command) -> Command:
     """Add the options of every command that reads a workspace, and pass them as a `Request`."""
 
     @functools.wraps(command)
-    def with_request(root: Path, json: bool, **options: Any) -> None:
+    def with_request(root: Path, json: bool = False, **options: Any) -> None:
         given = {key: options.pop(key) for key in ("ranking", "stage", "model", "encoder", *KNOBS)}
         flags = {key: value for key, value in given.items() if value is not None}
         for role in flags.keys() & {"model", "encoder"}:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, overload
 
+from ..base.errors import BadConfig
 from ..base.findings import Finding
 from ..base.stages import Stage
 from ..checks.verdicts import Recall, Verdict
@@ -197,6 +198,11 @@ class CheckReport:
     """Why the check could not be completed. With one, it has not passed."""
     earlier: int = 0
     """How many findings are left out because the revision compared with had them too."""
+
+    @classmethod
+    def refused(cls, error: BadConfig) -> "CheckReport":
+        """The report on a site whose config is too broken to open it."""
+        return cls(False, 0, tuple(error.findings), str(error))
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from ..sites.layout import detect
 from ..storage.disk import Disk
 from ..workspace.workspace import Workspace
 from . import checking, evaluating, reading
+from .freshness import Tripwire, folders_read
 from .results import (
     CheckReport,
     Coverage,
@@ -61,6 +62,7 @@ class Site:
         strict_settings(self.root, Disk(self.root).read, settings)
         self._workspace = Workspace.open(self.root, settings, progress if preload else None)
         self._ready: View | None = None
+        self._tripwire: Tripwire | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -71,6 +73,8 @@ class Site:
     def close(self) -> None:
         """Write the cache, and release the models."""
         self._workspace.save()
+        if self._tripwire:
+            self._tripwire.close()
 
     @property
     def settings(self) -> Settings:
@@ -95,6 +99,9 @@ class Site:
 
     def refresh(self) -> None:
         """Take in what changed on disk: pages, the config and the generator's config."""
+        self._tripwire = self._tripwire or Tripwire()
+        if not self._tripwire.tripped():
+            return
         old, disk = self._workspace, Disk(self.root)
         settings = strict_settings(self.root, disk.read, self._flags)
         layout = detect(disk, settings.content)
@@ -102,6 +109,7 @@ class Site:
             self._workspace, self._ready = Workspace(disk, settings, layout), None
         if self._workspace.scan():
             self._ready = None
+        self._tripwire.set(folders_read(self._workspace))
 
     def search(self, query: str, limit: int = RESULTS) -> Results:
         """The best pages for a query, each at its best section."""

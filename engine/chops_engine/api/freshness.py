@@ -1,0 +1,70 @@
+"""Tells at once whether a site's files may have changed, so that a refresh can skip its walk.
+
+Linux queues an inotify event before the write returns, so an empty queue proves that nothing was
+written. A watcher thread proves nothing, as it may lag. Elsewhere every refresh walks.
+"""
+
+import contextlib
+import os
+import sys
+import time
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from ..base.paths import parents
+from ..config.settings import CONFIG, LOCK, SITE_SEARCH_CONFIG
+from ..workspace.workspace import Workspace
+
+_TRUSTED_SECONDS = 10
+"""Some changes send no event: a publish date that comes, or a write by another machine."""
+
+
+def folders_read(workspace: Workspace) -> set[str]:
+    """Every folder in which a change could alter the workspace."""
+    root = workspace.settings.root
+    named = [CONFIG, SITE_SEARCH_CONFIG, LOCK, *workspace.layout.tops]
+    targets = (os.path.dirname(os.path.realpath(root / path)) for path in named if path)
+    folders = {*workspace.listing.folders, *(above for path in named for above in parents(path))}
+    return {*targets, *(str(root / folder) for folder in folders)}
+
+
+class Tripwire:
+    def __init__(self) -> None:
+        self._queue: Any = None
+        self._watched: set[int] = set()
+        self._quiet_until = 0.0
+        if sys.platform == "linux":
+            from inotify_simple import INotify, flags
+
+            self._mask = flags.MODIFY | flags.ATTRIB | flags.CREATE | flags.DELETE
+            self._mask |= flags.MOVED_FROM | flags.MOVED_TO | flags.DELETE_SELF | flags.MOVE_SELF
+            with contextlib.suppress(OSError):  # At the system's limit.
+                self._queue = INotify()
+
+    def tripped(self) -> bool:
+        """Whether anything may have changed. Once true, it stays so until `set` is called."""
+        if self._queue is None or self._queue.read(timeout=0):
+            self._quiet_until = 0.0
+        return time.monotonic() >= self._quiet_until
+
+    def set(self, folders: Iterable[str | Path]) -> None:
+        """Watch the folders that were just read."""
+        if self._queue is None:
+            return
+        known, self._watched = self._watched, set()
+        for folder in folders:
+            try:
+                self._watched.add(self._queue.add_watch(folder, self._mask))
+            except (FileNotFoundError, NotADirectoryError):
+                continue
+            except OSError:
+                return
+        # A folder that had no watch while it was read may have changed unseen.
+        if self._watched <= known:
+            self._quiet_until = time.monotonic() + _TRUSTED_SECONDS
+
+    def close(self) -> None:
+        if self._queue is not None:
+            self._queue.close()
+            self._queue = None
