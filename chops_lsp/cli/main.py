@@ -14,6 +14,9 @@ from .. import __version__
 from .options import Numbers, Request, report_format, site_options, workspace_options
 from .terminal import warn
 
+_QUERY_IS_TEXT = {"ignore_unknown_options": True}
+"""A query such as `--force` is text to find, not an option."""
+
 
 class _Group(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
@@ -66,7 +69,7 @@ def mcp(request: Request) -> None:
     os._exit(0)  # As for `serve`.
 
 
-@cli.command()
+@cli.command(context_settings=_QUERY_IS_TEXT)
 @click.argument("query", nargs=-1, required=True)
 @click.option("-n", "--limit", type=click.IntRange(1), default=10, help="Show this many results.")
 @workspace_options
@@ -77,7 +80,7 @@ def search(request: Request, query: tuple[str, ...], limit: int) -> None:
     searching.search(request, " ".join(query), limit)
 
 
-@cli.command()
+@cli.command(context_settings=_QUERY_IS_TEXT)
 @click.argument("query")
 @click.argument("page", required=False)
 @workspace_options
@@ -86,10 +89,6 @@ def explain(request: Request, query: str, page: str | None) -> None:
     from . import searching
 
     searching.explain(request, query, page)
-
-
-# A query such as `--force` is text to find, not an option.
-search.ignore_unknown_options = explain.ignore_unknown_options = True
 
 
 @cli.command("eval")
@@ -132,13 +131,34 @@ def calibrate(
 
 @cli.command()
 @click.option("--against", metavar="REF", help="Only findings that this git revision lacks.")
+@click.option("--fix", is_flag=True, help="Write the fixes that need no decision.")
+@click.option("--diff", is_flag=True, help="Show those fixes, and write nothing.")
 @report_format("github", "junit")
 @workspace_options
-def check(request: Request, format: str, against: str | None) -> None:
+def check(request: Request, format: str, against: str | None, fix: bool, diff: bool) -> None:
     """Print what the editor shows as diagnostics. Exits 1 on any error or warning."""
+    if fix or diff:
+        from . import mending
+
+        sys.exit(mending.fix(request, format, against, diff))
     from . import checking
 
     sys.exit(checking.check(request, format, against))
+
+
+@cli.command(context_settings=_QUERY_IS_TEXT)
+@click.argument("query", required=False)
+@click.argument("page", required=False)
+@click.option("--apply", is_flag=True, help="Write the edits.")
+@click.option("--queries", type=click.Path(path_type=Path), help="Mend this file's cases.")
+@workspace_options
+def suggest(
+    request: Request, query: str | None, page: str | None, apply: bool, queries: Path | None
+) -> None:
+    """Propose small edits that mend failing cases, or make PAGE win QUERY, and break no case."""
+    from . import mending
+
+    sys.exit(mending.suggest(request, query, page, apply, queries))
 
 
 @cli.command()
@@ -207,7 +227,6 @@ def schema() -> None:
 def run() -> None:
     # The matrices are small, so BLAS threads would only spin and take the editor's core.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     # Windows would otherwise run a git.exe that lies in the workspace.
     os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
     # Start-up makes many objects and next to no cycles. The server collects once it has loaded.

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Annotated
 
 from mcp.server import MCPServer
@@ -18,6 +19,7 @@ from chops_engine import (
     PageText,
     Results,
     Site,
+    Unmended,
     View,
     as_json,
 )
@@ -40,6 +42,23 @@ Limit = Annotated[int, Field(ge=1, le=_MOST_RESULTS, description="The most resul
 _PAGE = Field(description="A path from the site's root, or a URL, as `search` gives them.")
 Anchor = Annotated[str | None, Field(description="Read only this section, and those inside it.")]
 Against = Annotated[str | None, Field(description="A git revision, such as HEAD or origin/main.")]
+
+
+@dataclass(frozen=True)
+class Proposal:
+    q: str
+    path: str
+    title: str
+    diff: str
+
+
+@dataclass(frozen=True)
+class Proposals:
+    """`Suggestions` without their edits, which only the API can apply."""
+
+    suggestions: tuple[Proposal, ...]
+    unmended: tuple[Unmended, ...]
+    also_mended: tuple[str, ...]
 
 
 def _reply(result: object, *notes: str) -> CallToolResult:
@@ -71,7 +90,9 @@ def _ranked(site: Site, query: str, work: Callable[[View], object]) -> CallToolR
 
 def _read(site: Site, page: str, anchor: str | None) -> CallToolResult:
     text = site.read(page, anchor, READ_CHARS)
-    cut = f"The text was cut at {READ_CHARS:,} characters. Read the rest by an anchor in `sections`."
+    cut = (
+        f"The text was cut at {READ_CHARS:,} characters. Read on by an anchor in `sections`."
+    )
     return _reply(text, *_warnings(site), *([cut] if text.truncated else []))
 
 
@@ -134,5 +155,16 @@ def create_server(keeper: Keeper) -> MCPServer:
         With `against`, only cases that passed at that revision and fail now count.
         """
         return await answer(lambda site: _reply(site.evaluate(against)))
+
+    @tool
+    async def suggest(
+        query: Annotated[str | None, Field(description="By default, every failing case.")] = None,
+        page: Annotated[str | None, _PAGE] = None,
+    ) -> Annotated[CallToolResult, Proposals]:
+        """Propose the smallest edit, as a diff, that makes a page win a query and breaks no case.
+
+        It writes nothing, and says so where the query needs a new page.
+        """
+        return await answer(lambda site: _reply(site.suggest(query, page)))
 
     return server

@@ -29,6 +29,11 @@ from .api.tuning import Sweep as Sweep
 from .api.tuning import Walk as Walk
 from .api.view import View as View
 from .api.view import case_result as case_result
+from .assist.edit import Edit as Edit
+from .assist.fixing import Fixes as Fixes
+from .assist.suggestions import Suggestion as Suggestion
+from .assist.suggestions import Suggestions as Suggestions
+from .assist.suggestions import Unmended as Unmended
 from .base.errors import BadConfig as BadConfig
 from .base.errors import ChopsError as ChopsError
 from .base.errors import ModelUnavailable as ModelUnavailable

@@ -12,11 +12,15 @@ from ..checks.verdicts import Recall, Verdict
 
 
 def as_json(value: Any) -> Any:
-    """A result as the dicts, lists and scalars that `json.dumps` takes."""
+    """A result as the dicts, lists and scalars that `json.dumps` takes.
+
+    A field that is left out of the `repr`, such as an edit to apply, is left out here too.
+    """
     if value is None or isinstance(value, str | int | float):
         return value
     if dataclasses.is_dataclass(value):
-        return {f.name: as_json(getattr(value, f.name)) for f in dataclasses.fields(value)}
+        shown = (field.name for field in dataclasses.fields(value) if field.repr)
+        return {name: as_json(getattr(value, name)) for name in shown}
     if hasattr(value, "_asdict"):
         value = value._asdict()
     if isinstance(value, Mapping):

@@ -3,35 +3,31 @@
 import contextlib
 from typing import Any
 
+from ..assist.edit import Edit
 from ..assist.starter import starter_files
-from ..base.errors import ChopsError, ModelUnavailable
+from ..assist.writer import write_edits
+from ..base.errors import ModelUnavailable
 from ..base.progress import Report, silent
 from ..config.settings import strict_settings
 from ..models.provider import Provider
 from ..models.store import Pin
-from ..storage.disk import Disk, within
+from ..storage.disk import Disk
 from ..workspace.workspace import Workspace
 from .results import Written
 from .roots import StrPath, root_of
 
 
 def init(workspace: Workspace, report: Report) -> Written:
-    with contextlib.suppress(ModelUnavailable):  # Then only cases that need no model are written.
-        workspace.complete(report)
-    root, written, kept = workspace.disk.root, [], []
-    for path, text in starter_files(workspace).items():
-        try:
-            if within(root, path) is None:
-                raise ChopsError(f"{path} leads outside the workspace")
-            (root / path).parent.mkdir(parents=True, exist_ok=True)
-            with (root / path).open("x", encoding="utf-8") as file:
-                file.write(text)
-            written.append(path)
-        except OSError as error:
-            if not (root / path).is_file():
-                raise ChopsError(f"cannot write {path}: {error.strerror}") from None
-            kept.append(path)
-    return Written(tuple(written), tuple(kept))
+    root = workspace.settings.root
+    if not (root / workspace.settings.queries).is_file():
+        # Without the models, only cases that cannot fail with them are written.
+        with contextlib.suppress(ModelUnavailable):
+            workspace.complete(report)
+    files = starter_files(workspace)
+    kept = tuple(path for path in files if (root / path).is_file())
+    edits = (Edit(path, None, text) for path, text in files.items() if path not in kept)
+    written = write_edits(root, edits)
+    return Written(tuple(path for path in files if path in written), kept)
 
 
 def _provider(folder: StrPath, flags: dict[str, Any], report: Report) -> Provider:

@@ -1,6 +1,6 @@
 """A site on disk, and all that can be asked of it."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -30,6 +30,9 @@ from .roots import StrPath, root_of
 from .view import RESULTS, View
 
 if TYPE_CHECKING:
+    from ..assist.edit import Edit
+    from ..assist.fixing import Fixes
+    from ..assist.suggestions import Suggestions
     from .tuning import Calibration, Sweep
 
 
@@ -59,7 +62,6 @@ class Site:
     ) -> None:
         self.root = root_of(root)
         self._flags, self._progress = settings, progress
-        strict_settings(self.root, Disk(self.root).read, settings)
         self._workspace = Workspace.open(self.root, settings, progress if preload else None)
         self._ready: View | None = None
         self._tripwire: Tripwire | None = None
@@ -73,6 +75,7 @@ class Site:
     def close(self) -> None:
         """Write the cache, and release the models."""
         self._workspace.save()
+        self._workspace.close()
         if self._tripwire:
             self._tripwire.close()
 
@@ -106,7 +109,7 @@ class Site:
         settings = strict_settings(self.root, disk.read, self._flags)
         layout = detect(disk, settings.content)
         if (settings, layout) != (old.settings, old.layout):
-            self._workspace, self._ready = Workspace(disk, settings, layout), None
+            self._workspace, self._ready = Workspace(disk, settings, layout, old.loader), None
         if self._workspace.scan():
             self._ready = None
         self._tripwire.set(folders_read(self._workspace))
@@ -183,6 +186,29 @@ class Site:
 
         options = evaluating.Options(queries=_name(queries), kinds=kinds, explain=explain)
         return sweep(self._workspace, self._progress, rrf_k, rrf_alpha, options)
+
+    def suggest(
+        self, query: str | None = None, page: str | None = None, *, queries: StrPath | None = None
+    ) -> "Suggestions":
+        """Small edits that make `page` win `query`, or mend every failing case. Writes nothing."""
+        from .mending import suggest
+
+        return suggest(self._workspace, self._progress, query, page, _name(queries))
+
+    def fixes(self, findings: Iterable[Finding] | None = None) -> "Fixes":
+        """The edits that clear some findings, by default those of `check`. Writes nothing."""
+        from .mending import fixes
+
+        findings = self.check().findings if findings is None else findings
+        return fixes(self._workspace, self._progress, findings)
+
+    def apply(self, edits: Iterable["Edit"]) -> tuple[str, ...]:
+        """Write edits, all or none, and take them in. Gives the paths that changed."""
+        from ..assist.writer import write_edits
+
+        paths = write_edits(self.root, edits)
+        self.refresh()
+        return tuple(paths)
 
     def init(self) -> Written:
         """Write a commented config and starter cases. Overwrites nothing."""
