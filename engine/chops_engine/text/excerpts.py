@@ -27,7 +27,7 @@ class Cuts(NamedTuple):
     max_blocks: int = 1000
     max_windows: int = 20
     stem_worth: int = 1000
-    """What a stem adds to a sentence. It adds as much again, shared by those that have it."""
+    """What a stem adds to a sentence. As much again is shared by all that have it."""
 
 
 CUTS = Cuts()
@@ -79,7 +79,7 @@ def highlights(text: str, stems: Collection[str], analyzer: Analyzer) -> list[tu
 def _best_sentence(
     blocks: Sequence[Block], wanted: frozenset[str], analyzer: Analyzer
 ) -> _Sentence:
-    """The one with the most stems, of which the rarer count more. Ties go to the first text."""
+    """The one with the most stems, the rarer counting more. Code loses a tie."""
     blocks = blocks[: CUTS.max_blocks]
     sentences = [
         _Sentence(number, start, end, found)

@@ -50,7 +50,7 @@ export function highlights(text: string, stems: string[], analyzer: Analyzer): [
   return merged;
 }
 
-/** The one with the most stems, of which the rarer count more. Ties go to the first text. */
+/** The one with the most stems, the rarer counting more. Code loses a tie. */
 function bestSentence(blocks: Block[], wanted: string[], analyzer: Analyzer) {
   const { scanned, sentenceEnd } = analyzer.patterns;
   const { maxBlocks, stemWorth } = analyzer.rules.limits;
