@@ -1,9 +1,10 @@
-"""As much of a model hub as the hub client needs."""
+"""As much of a model hub as the hub client needs, and a proxy in front of it."""
 
 import hashlib
 import json
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from socketserver import BaseRequestHandler
 
 
 class FakeHub(ThreadingHTTPServer):
@@ -47,3 +48,25 @@ class Handler(BaseHTTPRequestHandler):
 
     def log_message(self, *_):
         pass
+
+
+class SocksProxy(ThreadingHTTPServer):
+    """Speaks SOCKS 5, and hands every connection to the hub."""
+
+    def __init__(self, hub):
+        super().__init__(("127.0.0.1", 0), SocksHandler)
+        self.url = f"socks5://127.0.0.1:{self.server_port}"
+        self.hub, self.connections = hub, 0
+        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+
+    __exit__ = FakeHub.__exit__
+
+
+class SocksHandler(BaseRequestHandler):
+    def handle(self):
+        no_password, connected = b"\5\0", b"\5\0\0\1" + bytes(6)
+        for reply in (no_password, connected):
+            self.request.recv(512)
+            self.request.sendall(reply)
+        self.server.connections += 1
+        Handler(self.request, self.client_address, self.server.hub)

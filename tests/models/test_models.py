@@ -1,17 +1,23 @@
 import json
+import os
 import shutil
 import subprocess
 import sys
+import threading
 import tomllib
+from pathlib import Path
 
 import numpy as np
 import pytest
 from model2vec import StaticModel
 
 from chops_engine.config.settings import Settings
+from chops_engine.base.errors import ModelUnavailable
 from chops_engine.models import default, store
 from chops_engine.models.embedder import UNIT
+from chops_engine.models.loader import Loaded, Loader
 from chops_engine.models.provider import Provider
+from fake_hub import SocksProxy
 from support import cases, page, run, run_json, write
 
 SITE = {
@@ -20,6 +26,7 @@ SITE = {
     "fixtures/queries.toml": cases(("car", "cars.md")),
 }
 HUB_CONFIG = 'model = "someone/tiny"\nranking = "classic"\nmin_cos = 0.3\n'
+RELEASED_LOCK = (Path(__file__).parent / "released.lock").read_text()
 
 
 def command(root, *arguments):
@@ -135,8 +142,118 @@ def test_an_encoder_is_taken_from_a_folder(sample):
     )
 
 
-def test_an_encoder_in_the_workspace_runs_only_once_fetched(sample):
-    shutil.copytree(store.stored(store.DEFAULT.name, store.DEFAULT)[0], sample / "mine")
-    write(sample, {"chops-lsp.toml": 'encoder = "mine"\n'})
+@pytest.mark.parametrize(
+    ("place", "name", "repository"),
+    [
+        ("site/mine", "mine", None),
+        ("enc", "../enc", "."),
+        ("enc", "../enc", None),
+        ("enc", "{top}/enc", "."),
+        ("enc", "{top}/enc", "site ."),
+        ("enc", "{outside}/link", "."),
+    ],
+)
+def test_an_encoder_that_came_with_the_site_runs_only_once_fetched(
+    sample, tmp_path_factory, place, name, repository
+):
+    top, outside = sample.parent, tmp_path_factory.mktemp("outside")
+    shutil.copytree(store.stored(store.DEFAULT.name, store.DEFAULT)[0], top / place)
+    # Approval goes by hash, so each case needs files of its own.
+    with (top / place / "tokenizer.json").open("a") as file:
+        file.write("".join(" \n"[bit == "1"] for byte in bytes(top) for bit in f"{byte:b}"))
+    (outside / "link").symlink_to(top / place)
+    for folder in (repository or "").split():
+        (top / folder / ".git").mkdir()
+    name = json.dumps(name.format(top=top, outside=outside))
+    write(sample, {"chops-lsp.toml": f"encoder = {name}\n"})
     assert "`chops-lsp model fetch` allows it to run" in run(sample, "eval").stderr
-    assert run(sample, "model", "fetch").exit_code == run(sample, "eval").exit_code == 0
+    assert run(sample, "model", "fetch").exit_code == 0
+    assert Provider(Settings(sample, encoder=json.loads(name)), print).load("contextual")
+
+
+def test_an_encoder_outside_the_repository_needs_no_asking(root, real_model):
+    (root / ".git").mkdir()
+    folder, _ = store.stored(store.DEFAULT.name, store.DEFAULT)
+    assert Provider(Settings(root, encoder=str(folder)), print).load("contextual")
+
+
+@pytest.mark.parametrize("name", ["~models/potion", "a\0b", "x" * 5000, "empty", "junk", "loop"])
+@pytest.mark.parametrize("role", ["model", "encoder"])
+def test_a_model_that_cannot_load_is_a_problem_with_its_name(root, tiny_model, role, name):
+    files = ("model.safetensors", "model.onnx", "tokenizer.json")
+    write(root, {"empty/.keep": ""} | {f"junk/{file}": "junk" for file in files})
+    (root / "loop").symlink_to("loop")
+    names = {"model": str(tiny_model), role: name}
+    loader = Loader(print)
+    loader.want(Settings(root, overrides=tuple(names), **names))
+    with pytest.raises(ModelUnavailable, match=role):
+        loader.wait("contextual")
+    assert name in loader.state.problem and not loader.state.busy
+    assert list(loader.state.models) == ["static"] * (role == "encoder")
+
+
+def test_a_panic_in_a_native_library_is_a_problem_and_is_retried(root, tiny_model, monkeypatch):
+    def panic(*_):
+        raise type("PanicException", (BaseException,), {})("index out of bounds")
+
+    loader, settings = Loader(print), Settings(root, stage="static", model=str(tiny_model))
+    with monkeypatch.context() as patch:
+        patch.setattr("chops_engine.models.static.load_file", panic)
+        loader.want(settings)
+        with pytest.raises(ModelUnavailable, match="index out of bounds"):
+            loader.wait("static")
+    assert not loader.want(settings, retry=True)
+    assert loader.wait("static") and loader.state.problem is None
+
+
+def test_a_model_that_is_no_longer_wanted_never_arrives(root, tiny_model):
+    go, before = threading.Event(), set(threading.enumerate())
+    loader = Loader(print, give_way=go.wait)
+    loader.want(Settings(root, stage="static", model=str(tiny_model)))
+    assert loader.want(Settings(root, stage="keyword"))
+    go.set()
+    for thread in set(threading.enumerate()) - before:
+        thread.join()
+    assert loader.state == Loaded()
+
+
+def test_a_lock_of_the_first_release_verifies(root, real_model):
+    write(root, SITE | {"chops-lsp.lock": RELEASED_LOCK})
+    assert run(root, "model", "verify").exit_code == run(root, "eval").exit_code == 0
+    assert run(root, "model", "fetch").exit_code == 0
+    assert (root / "chops-lsp.lock").read_text() == RELEASED_LOCK
+
+
+def into_hub_cache(tmp_path, name, folder):
+    home = tmp_path / "hf/hub" / f"models--{name.replace('/', '--')}"
+    shutil.copytree(folder, home / "snapshots" / ("c" * 40))
+    write(home, {"refs/main": "c" * 40})
+
+
+def test_offline_a_model_comes_from_the_hubs_own_cache(root, hub, tiny_model, tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    into_hub_cache(tmp_path, "someone/tiny", tiny_model)
+    write(root, SITE | {"chops-lsp.toml": HUB_CONFIG})
+    assert command(root, "model", "fetch").returncode == 0
+    shutil.rmtree(tmp_path / "cache")
+    assert command(root, "model", "fetch").returncode == command(root, "eval").returncode == 0
+    assert hub.requests == []
+
+
+def test_offline_the_default_comes_from_the_hubs_own_cache(
+    root, real_model, cache, hub, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    into_hub_cache(tmp_path, store.DEFAULT.name, next(cache.glob("models/Xenova--*/*/")))
+    found = command(write(root, SITE), "search", "loaf", "--json")
+    assert json.loads(found.stdout)["stage"] == "contextual"
+
+
+def test_a_model_is_fetched_through_a_socks_proxy(root, hub, monkeypatch):
+    with SocksProxy(hub) as proxy:
+        for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+            monkeypatch.delenv(name)
+        monkeypatch.setenv("ALL_PROXY", proxy.url)
+        write(root, SITE | {"chops-lsp.toml": HUB_CONFIG})
+        assert command(root, "model", "fetch").returncode == 0
+        assert proxy.connections

@@ -7,9 +7,11 @@ from ..base.progress import Report
 from . import store
 from .store import DEFAULT, Pin
 
-# Tests pin the vectors of both. A change that moves them needs a new number at the end.
-ENCODER = f"exact/{DEFAULT.key}-1"
+# Tests pin the vectors of both. A change that moves them needs new names here.
+ENCODER = f"exact/{DEFAULT.key}-2"
 STATIC = f"distilled/{DEFAULT.key}-2"
+VECTORS = "c9ea1dd64fa6eb5f"
+"""Names the encoder's vectors in the cache, which outlive a change in how its files are laid out."""
 
 Source = Callable[[], Path]
 """Gives the folder of the download, which only a first run needs."""
@@ -35,7 +37,7 @@ def static(source: Source, report: Report) -> tuple[Path, Pin]:
         report("Distilling the static model", done)
 
     home, pin = encoder(source)
-    teacher = Encoder(home, pin, exact=True)
+    teacher = Encoder(home, pin, exact=VECTORS)
     return _make(STATIC, lambda folder: distil(teacher, home / "tokenizer.json", folder, step))
 
 

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 import onnxruntime
+from safetensors.numpy import load_file
 from tokenizers import Encoding
 
 from ..base.arrays import Floats, Ints
@@ -20,6 +21,7 @@ from .store import Pin
 from .tokenizer import by_word, is_whole, load_tokenizer
 
 POOLING = "1_Pooling/config.json"
+TABLES = "tables.safetensors"
 _MAX_TOKENS = 256
 _KEY_BYTES = 16
 _FATAL_ONLY = 4
@@ -46,31 +48,32 @@ def _open(graph: Path, threads: int, *, exact: bool) -> Any:
 
 class Encoder:
     def __init__(
-        self, folder: Path, pin: Pin, threads: int = 1, *, quick: bool = False, exact: bool = False
+        self, folder: Path, pin: Pin, threads: int = 1, *, quick: bool = False, exact: str = ""
     ) -> None:
         """`threads` encode chunks side by side. A `quick` encoder gives each query two cores.
 
-        An `exact` graph is run as it is written.
+        `exact` names the vectors of a graph from that module, which is run as it is written.
         """
         graph = folder / next(name for name in pin.files if name.endswith(".onnx"))
         self._name = pin.name
-        self._session = _open(graph, 1, exact=exact)
-        self._quick_session = _open(graph, 2, exact=exact) if quick else self._session
+        self._session = _open(graph, 1, exact=bool(exact))
+        self._quick_session = _open(graph, 2, exact=bool(exact)) if quick else self._session
         self._busy_until = 0.0
-        self._inputs = [found.name for found in self._session.get_inputs()]
+        self._tables = load_file(folder / TABLES) if exact else {}
+        self._inputs = {found.name for found in self._session.get_inputs()} - self._tables.keys()
         self.tokenizer = load_tokenizer(folder / "tokenizer.json")
         pooling = json.loads((folder / POOLING).read_bytes()) if POOLING in pin.files else {}
         self._first_token_only = bool(pooling.get("pooling_mode_cls_token"))
         self._cache = VectorCache()
         self._pool = ThreadPoolExecutor(threads, "encode") if threads > 1 else None
-        self.key = pin.key
+        self.key = exact or pin.key
         self.dims = len(self._encode(""))
         self.batch = _CHUNKS_PER_THREAD * threads if self._pool else _CHUNKS_ALONE
         self._query = functools.lru_cache(QUERIES_KEPT)(self._embed_query)
 
     def run(self, tokens: Ints, *, quick: bool = False) -> Floats:
         """The state of each token in each row of token ids."""
-        inputs = {
+        inputs = self._tables | {
             name: tokens if name == "input_ids" else np.full_like(tokens, name == "attention_mask")
             for name in self._inputs
         }

@@ -21,8 +21,10 @@ import numpy as np
 import onnx
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
+from safetensors.numpy import save
 
 from ..base.arrays import Floats
+from .encoder import TABLES
 
 _LAYERS, _HEADS, _DIMS = 6, 12, 384
 _HEAD_DIMS = _DIMS // _HEADS
@@ -54,6 +56,8 @@ class _Builder:
     def __init__(self, source: onnx.ModelProto) -> None:
         self.nodes: list[onnx.NodeProto] = []
         self.constants: list[TensorProto] = []
+        self.tables: dict[Value, NDArray[Any]] = {}
+        """Weights that are passed in as inputs, so that sessions share one copy."""
         self._weights = {t.name: numpy_helper.to_array(t) for t in source.graph.initializer}
         self._matrices = {n.name: n.input[1] for n in source.graph.node if len(n.input) > 1}
 
@@ -102,13 +106,14 @@ class _Builder:
         return self.op("Add", self.op("Mul", unit, gain), self._weights[f"{name}.LayerNorm.bias"])
 
     def embeddings(self, ids: Value) -> Value:
-        table, *scaling = self._table("word")
-        words = self.op("DequantizeLinear", self.op("Gather", table, ids), *scaling)
+        self.tables["words"], *scaling = self._table("word")
+        words = self.op("DequantizeLinear", self.op("Gather", "words", ids), *scaling)
         positions, types = (
             (rows.astype(np.float32) - zero) * scale
             for rows, scale, zero in map(self._table, ("position", "token_type"))
         )
-        places = self.op("Slice", positions + types[0], [0], self.op("Shape", ids, start=1))
+        self.tables["places"] = positions + types[0]
+        places = self.op("Slice", "places", [0], self.op("Shape", ids, start=1))
         summed = self.snap(self.op("Add", words, places), _RESIDUAL_BITS)
         return self.layer_norm(summed, "embeddings")
 
@@ -147,16 +152,21 @@ class _Builder:
 
 
 def rebuild(graph: Path, tokenizer: Path, folder: Path) -> None:
-    """Write the encoder into `folder`. Its weights lie in a file that the runtime maps."""
+    """Write the encoder into `folder`. The matrices lie apart from the graph, to load faster."""
     builder = _Builder(onnx.load(graph))
     states = builder.embeddings("input_ids")
     for number in range(_LAYERS):
         states = builder.layer(states, f"encoder.layer.{number}")
+    inputs = [helper.make_tensor_value_info("input_ids", TensorProto.INT64, ["texts", "tokens"])]
+    inputs += (
+        helper.make_tensor_value_info(name, helper.np_dtype_to_tensor_dtype(t.dtype), t.shape)
+        for name, t in builder.tables.items()
+    )
     model = helper.make_model(
         helper.make_graph(
             builder.nodes,
             "encoder",
-            [helper.make_tensor_value_info("input_ids", TensorProto.INT64, ["texts", "tokens"])],
+            inputs,
             [helper.make_tensor_value_info(states, TensorProto.FLOAT, None)],
             builder.constants,
         ),
@@ -170,4 +180,5 @@ def rebuild(graph: Path, tokenizer: Path, folder: Path) -> None:
         location="model.onnx_data",
         size_threshold=_SMALLEST_EXTERNAL_BYTES,
     )
+    (folder / TABLES).write_bytes(save(builder.tables))
     shutil.copyfile(tokenizer, folder / "tokenizer.json")

@@ -95,7 +95,8 @@ class Provider:
             from .encoder import Encoder
 
             files = default.encoder(source) if is_default else located()
-            return Encoder(*files, self._threads, quick=self._quick, exact=is_default), is_default
+            exact = default.VECTORS if is_default else ""
+            return Encoder(*files, self._threads, quick=self._quick, exact=exact), is_default
         from .static import StaticModel
 
         files = default.static(source, self._report) if is_default else located()

@@ -75,7 +75,7 @@ class VectorCache:
                 if type(error) is not sqlite3.DatabaseError:
                     self._retry_at = time.monotonic() + _RETRY_SECONDS  # Full, locked or read-only.
                     return
-                for suffix in ("", "-wal", "-shm"):
+                for suffix in ("", "-journal", "-wal", "-shm"):
                     with contextlib.suppress(OSError):
                         os.unlink(f"{self._path}{suffix}")
 
@@ -84,7 +84,7 @@ class VectorCache:
             self._path.parent.mkdir(parents=True, exist_ok=True)
             database = sqlite3.connect(self._path, timeout=2, check_same_thread=False)
             database.executescript(
-                f"""PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF;
+                f"""PRAGMA synchronous = OFF;
                 CREATE TABLE IF NOT EXISTS vectors (key BLOB UNIQUE, vector BLOB, crc INTEGER);
                 DELETE FROM vectors WHERE rowid <= (SELECT max(rowid) FROM vectors) - {_VECTORS}"""
             )

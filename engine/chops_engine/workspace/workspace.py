@@ -7,6 +7,7 @@ so other threads may use those at any time.
 import os
 from collections import defaultdict
 from collections.abc import Collection, Generator, Iterator, Mapping
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ from ..index.vectors import Space
 from ..models.loader import Loader
 from ..models.loader import usable_cores as usable_cores
 from ..models.provider import Model
+from ..pages.page import Page
 from ..search.ranking import DenseIndex
 from ..search.searcher import Searcher
 from ..sites.context import Site, shapes_others
@@ -30,6 +32,19 @@ from ..text.analyzer import Analyzer, ClassicAnalyzer
 from ..text.chunks import Chunker
 from . import snapshot
 from .catalog import Catalog, Change
+
+
+_SHAPING = attrgetter("ranking", "language", "stage", "model", "encoder", "dims", "chunk_chars")
+"""The settings that an index and its vectors depend on."""
+
+
+def _analyzer(settings: Settings) -> Analyzer:
+    return ClassicAnalyzer() if settings.ranking == "classic" else Analyzer(settings.language)
+
+
+def _dense_index(model: Model, settings: Settings) -> DenseIndex:
+    space = Space(model.embedder, Chunker.of(settings))
+    return DenseIndex(space, model.scales, model.english_only)
 
 
 class Workspace:
@@ -48,7 +63,7 @@ class Workspace:
         self._jobs: dict[Stage, dict[Segment, Generator[int, None, Segment]]] = defaultdict(dict)
         """Embedding that is under way, which an update does not restart."""
         classic = settings.ranking == "classic"
-        analyzer = ClassicAnalyzer() if classic else Analyzer(settings.language)
+        analyzer = _analyzer(settings)
         reading = layout.generator.name, layout.options._replace(flags=frozenset())
         self._snapshot = snapshot.snapshot_path(
             disk.root, classic, settings.language, reading, sorted(layout.options.flags)
@@ -128,9 +143,7 @@ class Workspace:
         return change
 
     def add_model(self, stage: Stage, model: Model) -> None:
-        chunker = Chunker.of(self.settings)
-        space = Space(model.embedder, chunker)
-        self.dense[stage] = DenseIndex(space, model.scales, model.english_only)
+        self.dense[stage] = _dense_index(model, self.settings)
 
     def use_models(self, models: Mapping[Stage, Model]) -> bool:
         """Rank with exactly these. Returns whether that is a change."""
@@ -168,6 +181,37 @@ class Workspace:
                 break
             dense[stage] = self.dense[stage]
         return Searcher(index, self.settings, dense)
+
+    def searcher_over(
+        self, pages: Mapping[str, Page], settings: Settings
+    ) -> Generator[object, None, Searcher]:
+        """A searcher over other pages, in short steps. Those that are ours share their vectors.
+
+        Raises `ModelUnavailable` if the settings name other models that cannot be had.
+        """
+        if _SHAPING(settings) == _SHAPING(self.settings):
+            ours = self.catalog.pages
+            changed = [
+                page
+                for path, page in pages.items()
+                if path not in ours or ours[path].version != page.version
+            ]
+            index, dense = self.index.updated(changed, ours.keys() - pages.keys()), dict(self.dense)
+        else:
+            loader = Loader(silent)
+            loader.want(settings)
+            index = Index.build(_analyzer(settings), pages.values())
+            dense = {s: _dense_index(loader.wait(s), settings) for s in settings.stages[1:]}
+            loader.close()
+        for each in dense.values():
+            for segment in each.space.missing(index):
+                index = index.with_segment(segment, (yield from each.space.embed(segment)))
+        return Searcher(index, settings, dense)
+
+    @property
+    def base(self) -> object:
+        """What a searcher made earlier keeps in memory, once this is another object."""
+        return self.index.parts[0].segment
 
     def complete(self, report: Report) -> None:
         """Load the models and embed everything, on every core."""
