@@ -25,7 +25,9 @@ TEXTS = [
 ]
 
 
-@pytest.mark.parametrize(("stage", "digest"), [("static", "STATIC"), ("contextual", "CONTEXTUAL")])
+@pytest.mark.parametrize(
+    ("stage", "digest"), [("static", "f03ff8d9489bc064"), ("contextual", "448c8537a0c37524")]
+)
 def test_the_vectors_are_the_recorded_ones(root, real_model, stage, digest):
     embedder = Provider(Settings(root), print).load(stage).embedder
     rows = [embedder.embed(TEXTS), *(embedder.embed_query(text).rows for text in TEXTS)]
@@ -33,7 +35,7 @@ def test_the_vectors_are_the_recorded_ones(root, real_model, stage, digest):
 
 
 def test_the_distilled_table_is_the_recorded_one(real_model):
-    assert store.stored(default.STATIC)[1].files["model.safetensors"][:16] == "TABLE"
+    assert store.stored(default.STATIC)[1].files["model.safetensors"][:16] == "b155dfa7a80bdfcb"
 
 
 def test_the_rebuilt_encoder_means_what_the_download_does(root, real_model):

@@ -11,8 +11,8 @@ import numpy as np
 import pytest
 from model2vec import StaticModel
 
-from chops_engine.config.settings import Settings
 from chops_engine.base.errors import ModelUnavailable
+from chops_engine.config.settings import Settings
 from chops_engine.models import default, store
 from chops_engine.models.embedder import UNIT
 from chops_engine.models.loader import Loaded, Loader
@@ -230,7 +230,9 @@ def into_hub_cache(tmp_path, name, folder):
     write(home, {"refs/main": "c" * 40})
 
 
-def test_offline_a_model_comes_from_the_hubs_own_cache(root, hub, tiny_model, tmp_path, monkeypatch):
+def test_offline_a_model_comes_from_the_hubs_own_cache(
+    root, hub, tiny_model, tmp_path, monkeypatch
+):
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     into_hub_cache(tmp_path, "someone/tiny", tiny_model)
     write(root, SITE | {"chops-lsp.toml": HUB_CONFIG})

@@ -11,7 +11,7 @@ from .store import DEFAULT, Pin
 ENCODER = f"exact/{DEFAULT.key}-2"
 STATIC = f"distilled/{DEFAULT.key}-2"
 VECTORS = "c9ea1dd64fa6eb5f"
-"""Names the encoder's vectors in the cache, which outlive a change in how its files are laid out."""
+"""Names the encoder's vectors in the cache, where they outlive a new layout of its files."""
 
 Source = Callable[[], Path]
 """Gives the folder of the download, which only a first run needs."""

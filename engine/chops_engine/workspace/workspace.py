@@ -33,7 +33,6 @@ from ..text.chunks import Chunker
 from . import snapshot
 from .catalog import Catalog, Change
 
-
 _SHAPING = attrgetter("ranking", "language", "stage", "model", "encoder", "dims", "chunk_chars")
 """The settings that an index and its vectors depend on."""
 
