@@ -37,11 +37,11 @@ _SHAPING = attrgetter("ranking", "language", "stage", "model", "encoder", "dims"
 """The settings that an index and its vectors depend on."""
 
 
-def _analyzer(settings: Settings) -> Analyzer:
+def analyzer_for(settings: Settings) -> Analyzer:
     return ClassicAnalyzer() if settings.ranking == "classic" else Analyzer(settings.language)
 
 
-def _dense_index(model: Model, settings: Settings) -> DenseIndex:
+def dense_index(model: Model, settings: Settings) -> DenseIndex:
     space = Space(model.embedder, Chunker.of(settings))
     return DenseIndex(space, model.scales, model.english_only)
 
@@ -62,7 +62,7 @@ class Workspace:
         self._jobs: dict[Stage, dict[Segment, Generator[int, None, Segment]]] = defaultdict(dict)
         """Embedding that is under way, which an update does not restart."""
         classic = settings.ranking == "classic"
-        analyzer = _analyzer(settings)
+        analyzer = analyzer_for(settings)
         reading = layout.generator.name, layout.options._replace(flags=frozenset())
         self._snapshot = snapshot.snapshot_path(
             disk.root, classic, settings.language, reading, sorted(layout.options.flags)
@@ -142,7 +142,7 @@ class Workspace:
         return change
 
     def add_model(self, stage: Stage, model: Model) -> None:
-        self.dense[stage] = _dense_index(model, self.settings)
+        self.dense[stage] = dense_index(model, self.settings)
 
     def use_models(self, models: Mapping[Stage, Model]) -> bool:
         """Rank with exactly these. Returns whether that is a change."""
@@ -199,8 +199,8 @@ class Workspace:
         else:
             loader = Loader(silent)
             loader.want(settings)
-            index = Index.build(_analyzer(settings), pages.values())
-            dense = {s: _dense_index(loader.wait(s), settings) for s in settings.stages[1:]}
+            index = Index.build(analyzer_for(settings), pages.values())
+            dense = {s: dense_index(loader.wait(s), settings) for s in settings.stages[1:]}
             loader.close()
         for each in dense.values():
             for segment in each.space.missing(index):
