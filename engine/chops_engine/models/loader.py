@@ -46,15 +46,18 @@ class Loader:
         report: Report,
         *,
         serving: bool = False,
+        offline: bool = False,
         give_way: Callable[[], None] = lambda: None,
         notify: Callable[[], None] = lambda: None,
     ) -> None:
-        """When `serving`, the models leave a core free for the editor and for queries.
+        """When `serving`, the models leave a core free for the editor and for queries. When
+        `offline`, nothing is downloaded.
 
         The loading thread calls `give_way` before each model, and `notify` after it.
         """
         self.report = report
         self._serving, self._give_way, self._notify = serving, give_way, notify
+        self._offline = offline
         self._changed = threading.Condition()
         self._wanted: tuple[object, ...] = ()
         self._thread: threading.Thread | None = None
@@ -102,7 +105,11 @@ class Loader:
         cores = usable_cores()
         threads = min(_MOST_THREADS_SERVING, max(1, cores - 1)) if self._serving else cores
         provider = Provider(
-            settings, lambda *news: self.report(*news), threads, quick=self._serving and cores > 1
+            settings,
+            lambda *news: self.report(*news),
+            threads,
+            quick=self._serving and cores > 1,
+            offline=self._offline,
         )
         for stage in stages:
             try:

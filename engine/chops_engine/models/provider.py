@@ -64,11 +64,17 @@ class Provider:
     """Only the default model is downloaded unasked. A flag or `model fetch` asks for another."""
 
     def __init__(
-        self, settings: Settings, report: Report, threads: int = 1, *, quick: bool = False
+        self,
+        settings: Settings,
+        report: Report,
+        threads: int = 1,
+        *,
+        quick: bool = False,
+        offline: bool = False,
     ) -> None:
         self._settings = settings
         self._report = report
-        self._threads, self._quick = threads, quick
+        self._threads, self._quick, self._offline = threads, quick, offline
 
     def load(self, stage: Stage) -> Model:
         role = ROLES[stage]
@@ -107,7 +113,7 @@ class Provider:
         return folder if name != DEFAULT_MODEL and os.path.isdir(folder) else None
 
     def _locate(
-        self, role: str, locked: Pin | None, *, asked: bool, offline: bool = False
+        self, role: str, locked: Pin | None, *, asked: bool, verifying: bool = False
     ) -> tuple[Path, Pin]:
         name: str = getattr(self._settings, role)
         hub_name = _hub_name(name)
@@ -128,7 +134,7 @@ class Provider:
             pin = Pin(name, "", files)
             # An ONNX graph is a program, and a repository must not get one run unasked.
             inside = role == "encoder" and _comes_with(self._settings.root, folder, pin)
-            if inside and not offline and not store.approved(pin, approve=asked):
+            if inside and not verifying and not store.approved(pin, approve=asked):
                 raise ModelUnavailable(
                     f"the encoder {name} comes with this workspace; "
                     "`chops-lsp model fetch` allows it to run"
@@ -142,7 +148,7 @@ class Provider:
         wanted = locked or (DEFAULT if hub_name == DEFAULT.name else None)
         if found := store.stored(hub_name, wanted):
             return found
-        if offline or not (asked or wanted == DEFAULT):
+        if verifying or self._offline or not (asked or wanted == DEFAULT):
             raise ModelUnavailable(
                 f"the {role} {hub_name} is no folder, and is missing from the cache or damaged "
                 "there; `chops-lsp model fetch` downloads it"
@@ -180,7 +186,7 @@ class Provider:
         faults: dict[str, str | None] = {}
         for role in filter(pins.__contains__, ROLES.values()):
             try:
-                self._locate(role, pins[role], asked=False, offline=True)
+                self._locate(role, pins[role], asked=False, verifying=True)
                 faults[role] = None
             except ModelUnavailable as error:
                 faults[role] = str(error)

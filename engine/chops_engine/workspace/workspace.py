@@ -186,7 +186,7 @@ class Workspace:
     ) -> Generator[object, None, Searcher]:
         """A searcher over other pages, in short steps. Those that are ours share their vectors.
 
-        Raises `ModelUnavailable` if the settings name other models that cannot be had.
+        Raises `ModelUnavailable` if the settings name other models that are not at hand.
         """
         if _SHAPING(settings) == _SHAPING(self.settings):
             ours = self.catalog.pages
@@ -197,7 +197,7 @@ class Workspace:
             ]
             index, dense = self.index.updated(changed, ours.keys() - pages.keys()), dict(self.dense)
         else:
-            loader = Loader(silent)
+            loader = Loader(silent, offline=True)
             loader.want(settings)
             index = Index.build(analyzer_for(settings), pages.values())
             dense = {s: dense_index(loader.wait(s), settings) for s in settings.stages[1:]}
