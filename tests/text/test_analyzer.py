@@ -43,6 +43,8 @@ ENGLISH = Analyzer("en")
         ("مَدْرَسَةٍ", "مدرسة", ""),
         ("وبالمدرسة،", "وبالمدرسة", "مدرسة"),
         ("הַסֵּפֶר", "הספר", "ספר"),
+        ("کتاب\u200cها", "كتاب ها", "كتاب-ها كتابها"),
+        ("Auf\u200clage", "auflage", ""),
         ("l’école", "l ecole", ""),
         ("हिन्दी।", "हिन्दी", ""),
         ("новый", "новый", ""),
@@ -56,7 +58,12 @@ def test_terms(piece, words, others):
 
 @pytest.mark.parametrize(
     ("language", "one", "other"),
-    [("ru", "новый", "новая"), ("hi", "किताबें", "किताब"), ("el", "ΔΡΌΜΟΣ", "δρόμοι")],
+    [
+        ("ru", "новый", "новая"),
+        ("hi", "किताबें", "किताब"),
+        ("el", "ΔΡΌΜΟΣ", "δρόμοι"),
+        ("fa", "کتابهای", "کتاب"),
+    ],
 )
 def test_inflections_share_a_stem(language, one, other):
     analyzer = Analyzer(language)
@@ -79,9 +86,9 @@ def test_classic_knows_no_operator_or_joined_name():
     assert classic.words("$Node.js??🚀") == (["node", "js"], ["node.js"])
 
 
-@given(st.text("aB1.-_$?( é\u0301\xad🚀検索ｶﾞالمהß’".replace(" ", ""), max_size=12))
+@given(st.text("aB1.-_$?()é\u0301\xad🚀検索ｶﾞالمהß’", max_size=12))
 def test_every_term_has_a_place_in_its_piece(piece):
     words, others = ENGLISH.words(piece)
     spans = ENGLISH.spans(piece)
-    assert {*words, *others} <= {span.term for span in spans}
+    assert {*words, *others} == {span.term for span in spans}
     assert all(0 <= span.start < span.end <= len(piece) for span in spans)

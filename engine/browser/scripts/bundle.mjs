@@ -8,10 +8,19 @@ import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { gzipSync } from "node:zlib";
-import { build } from "esbuild";
+import { build, transform } from "esbuild";
 
 const ENTRIES = { chops: "src/chops.ts", box: "src/box/box.ts" };
 const ASSETS = "../chops_engine/export/assets";
+
+const cssAsText = {
+  name: "css-as-text",
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /\.css$/ }, async ({ path }) => {
+      const { code } = await transform(readFileSync(path), { loader: "css", minify: true });
+      return { contents: code.trim(), loader: "text" };
+    }),
+};
 
 const { values, positionals } = parseArgs({
   options: { check: { type: "boolean" } },
@@ -28,7 +37,8 @@ for (const name of positionals.length ? positionals : Object.keys(ENTRIES)) {
     format: "esm",
     target: "es2022",
     external: ["./chops.js"],
-    loader: { ".css": "text" },
+    charset: "utf8",
+    plugins: [cssAsText],
     write: false,
   });
   for (const { path, text } of outputFiles) {

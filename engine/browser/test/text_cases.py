@@ -27,7 +27,7 @@ TRICKY = """Node.js nodejs Wi-Fi wi-fi e-mail email CI/CD --dry-run -f $ref @med
 Crème Cre\u0300me Straße İstanbul ΔΡΌΜΟΣ ǅ ﬁne Warm\xadwasser Regenwasserpumpe Pumpe Wasser
 Regenwasser Haustür Tür Haus Pumpenhaus مَدْرَسَةٍ المدرسة وبالمدرسة הַסֵּפֶר ספר книгата книга новый
 हिन्दी। किताबें 全文検索の設定 検索 ｶﾞｲﾄﾞ 𠮷野家 𐐔𐐯𐑅𐐨𐑉𐐯𐐻 𝐁𝐨𝐥𝐝 한국어를 ภาษาไทย l’école like likes
-constructor __proto__ toString""".split()  # noqa: SIM905
+Gartenpumpe Wasserhaus کتاب\u200cها constructor __proto__ toString""".split()  # noqa: SIM905
 SIGNS = [*"-_.:/?!$#+&<>=()[]{}\"',;|\\“”。—\u0301\u200d\ufeff\ud83d", "tag:", "path:", "./"]
 SPACES = "       \t\xa0\u3000\x1c\x85"
 

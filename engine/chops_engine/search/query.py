@@ -35,6 +35,8 @@ class Limits(NamedTuple):
     compounds: int = 12
     min_part: int = 3
     """The shortest part of a compound word. One this short counts only as the last part."""
+    min_lone_head: int = 5
+    """The shortest last part that is searched although the site lacks what precedes it."""
     max_inflection: int = 2
     """How many letters an ending may add to the last part."""
     min_typo: int = 5
@@ -314,12 +316,14 @@ class _Reader:
         return min(near, key=lambda each: (each[0] != word[0], -near[each], each), default=None)
 
     def parts(self, word: str) -> list[str]:
-        """Two words of the site that make up a compound which it lacks."""
-        if self.analyzer.compounds:
-            for cut in range(LIMITS.min_part + 1, len(word) - LIMITS.min_part):
-                if self.occurs(word[:cut]) and self.occurs(word[cut:]):
-                    return [word[:cut], word[cut:]]
-        return []
+        """A compound that the site lacks, as two of its words, or else as anything and its head."""
+        if not self.analyzer.compounds:
+            return []
+        cuts = range(LIMITS.min_part, len(word) - LIMITS.min_part + 1)
+        splits = [[word[:cut], word[cut:]] for cut in cuts if self.occurs(word[cut:])]
+        both_known = [split for split in splits if self.occurs(split[0])]
+        long_head = [split for split in splits if len(split[1]) >= LIMITS.min_lone_head]
+        return next(iter(both_known + long_head), [])
 
 
 def _is_operator(form: str) -> bool:

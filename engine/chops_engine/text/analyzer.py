@@ -15,7 +15,8 @@ from .patterns import LONGEST_WORD
 _regex = functools.cache(re.compile)
 """Patterns that span whole scripts take milliseconds to compile, so they wait for first use."""
 
-_LONE_WORD = re.compile(r"""[("']*([A-Za-z0-9]+)[)"',;]*(?:[.:?!][)"',;]*)?""").fullmatch
+_LONE_WORD = re.compile(patterns.LONE_WORD)
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 _WORD = re.compile(patterns.WORD)
 _COMPOUND = re.compile(patterns.COMPOUND)
 _SIGNED = re.compile(patterns.SIGNED)
@@ -23,7 +24,9 @@ _JOINABLE = re.compile(patterns.JOINABLE)
 _JOINT = re.compile(patterns.JOINT)
 _CAMEL_CASE = re.compile(patterns.CAMEL_CASE)
 _CAMEL_PART = re.compile(patterns.CAMEL_PART)
+_SCRIPTS_WITH_ARTICLES = "[\u0430-\u06ff]"
 _PLAIN_LETTERS = str.maketrans(patterns.PLAIN_LETTERS)
+_UNPLAIN_LETTER = re.compile(f"[{''.join(patterns.PLAIN_LETTERS)}]")
 _CLASSIC_LETTERS = str.maketrans(
     {"ø": "o", "Ø": "O", "ł": "l", "Ł": "L", "đ": "d", "Đ": "D", "ı": "i", "œ": "oe", "æ": "ae"}
 )
@@ -62,7 +65,8 @@ def unaccented(text: str) -> str:
         return text
     text = unicodedata.normalize("NFKD", _regex(patterns.SUPERSCRIPTS).sub(" ", text))
     text = _regex(patterns.IGNORED).sub("", text)
-    return unicodedata.normalize("NFC", text).translate(_PLAIN_LETTERS)
+    text = unicodedata.normalize("NFC", text)
+    return text.translate(_PLAIN_LETTERS) if _UNPLAIN_LETTER.search(text) else text
 
 
 def tag_form(tag: str) -> str:
@@ -73,10 +77,6 @@ def tag_form(tag: str) -> str:
 def is_latin(text: str) -> bool:
     """Whether the letters are Latin, give or take a symbol such as π."""
     return text.isascii() or not _regex(patterns.NON_LATIN).search(text)
-
-
-def has_unspaced_script(text: str) -> bool:
-    return not text.isascii() and max(text) > "\u0dff" and _has(patterns.UNSPACED, text)
 
 
 def is_plain(term: str) -> bool:
@@ -126,7 +126,7 @@ class Analyzer:
 
     def words(self, piece: str) -> tuple[list[str], list[str]]:
         """The words of a piece with no spaces, in order, and its other searchable forms."""
-        if lone := _LONE_WORD(piece):  # Most pieces are, and need no other rule.
+        if lone := _LONE_WORD.match(piece):
             word = lone[1].lower()
             return [word[:LONGEST_WORD]], [] if word == lone[1] else _camel_parts(lone[1])
         cased = unaccented(piece)
@@ -137,10 +137,11 @@ class Analyzer:
             text, rules = self._script_rules(text)
             words, *found = [pattern.findall(within) for pattern, within in rules]
             forms = [form for each in found for form in each]
-        if len(words) > 1:
-            forms += _COMPOUND.findall(text)
-            forms += joined(text)
-        forms += _SIGNED.findall(text)
+        if _PUNCTUATION.search(text):
+            if len(words) > 1:
+                forms += _COMPOUND.findall(text)
+                forms += joined(text)
+            forms += _SIGNED.findall(text)
         if cased != text:
             forms += camel_parts(cased)
         if len(cased) > LONGEST_WORD:
@@ -155,12 +156,12 @@ class Analyzer:
         """
         text = _regex(patterns.SEPARATOR).sub(" ", lower)
         rules = [(_WORD, text)]
-        if has_unspaced_script(text):
+        if not text.isascii() and _has(patterns.UNSPACED, text):
             rules = [(_regex(patterns.WORD_OR_PAIR), text), (_regex(patterns.CHARACTER), text)]
             text = _regex(patterns.UNSPACED).sub(" ", text)
         if text != lower:
             rules.append((_regex(patterns.SYMBOL), lower))
-        if not text.isascii():
+        if _has(_SCRIPTS_WITH_ARTICLES, text):
             rules += [(_regex(article), text) for article in self.articles]
         return text, rules
 

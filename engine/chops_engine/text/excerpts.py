@@ -55,7 +55,8 @@ def excerpt(blocks: Sequence[Block], stems: Collection[str], analyzer: Analyzer)
     best = _best_sentence(blocks, wanted, analyzer)
     block = blocks[best.block]
     text = _match(CUTS.scanned, block.text)
-    if text.endswith(":") and best.block + 1 < len(blocks):  # What it announces is the answer.
+    if block.kind == PROSE and text.endswith(":") and best.block + 1 < len(blocks):
+        # What a colon announces is the answer.
         text += " " + _match(CUTS.scanned, blocks[best.block + 1].text)
     text = text[best.start :]
     start = _best_start(text[: best.end - best.start], wanted, analyzer)
@@ -81,11 +82,15 @@ def _best_sentence(
 ) -> _Sentence:
     """The one with the most stems, the rarer counting more. Code loses a tie."""
     blocks = blocks[: CUTS.max_blocks]
+    texts = [_match(CUTS.scanned, block.text) for block in blocks]
+    pieces = set(" ".join(texts).split())
+    held = {piece: stems for piece in pieces if (stems := _stems(analyzer, piece) & wanted)}
     sentences = [
-        _Sentence(number, start, end, found)
-        for number, block in enumerate(blocks)
-        for start, end, stems in _sentences(analyzer, block.text, block.kind == PROSE)
-        if (found := stems & wanted)
+        _Sentence(number, start, end, frozenset().union(*map(held.__getitem__, found)))
+        for number, text in enumerate(texts)
+        if not held.keys().isdisjoint(text.split())
+        for start, end in _sentences(text, blocks[number].kind)
+        if (found := held.keys() & text[start:end].split())
     ]
     frequency = Counter(stem for sentence in sentences for stem in sentence.stems)
 
@@ -99,18 +104,9 @@ def _best_sentence(
     return max(sentences, key=worth, default=_Sentence(first, 0, 0, frozenset()))
 
 
-@functools.lru_cache(maxsize=2048)
-def _sentences(
-    analyzer: Analyzer, text: str, is_prose: bool
-) -> list[tuple[int, int, frozenset[str]]]:
-    """The extent and stems of each sentence. They are kept, as each keystroke asks again."""
-    text = _match(CUTS.scanned, text)
-    ends = [match.end() for match in re.finditer(CUTS.sentence_end, text)] if is_prose else []
-    stems_of = functools.partial(_stems, analyzer)
-    return [
-        (start, end, frozenset().union(*map(stems_of, text[start:end].split())))
-        for start, end in itertools.pairwise([0, *ends, len(text)])
-    ]
+def _sentences(text: str, kind: str) -> Iterator[tuple[int, int]]:
+    stops = re.finditer(CUTS.sentence_end, text) if kind == PROSE else ()
+    return itertools.pairwise([0, *(stop.end() for stop in stops), len(text)])
 
 
 def _best_start(sentence: str, wanted: frozenset[str], analyzer: Analyzer) -> int:
@@ -142,7 +138,7 @@ def _matches(
 @functools.lru_cache(maxsize=16384)
 def _stems(analyzer: Analyzer, piece: str) -> frozenset[str]:
     words, others = analyzer.words(piece)
-    return frozenset(analyzer.stems(words + others))
+    return frozenset(map(analyzer.stem, words + others))
 
 
 def _match(pattern: str, text: str) -> str:

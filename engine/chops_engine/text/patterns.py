@@ -11,15 +11,17 @@ IGNORED = (
     "[\u0300-\u0305\u0307-\u0337\u0339-\u036f"  # Accents.
     "\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7"  # Hebrew points.
     "\u0610-\u061a\u0640\u064b-\u065f\u0670\u06d6-\u06ed"  # Arabic vowel marks and tatweel.
-    "\xad\u061c\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufeff"  # Invisible.
+    "\xad\u061c\u180b-\u180f\u200b\u200d-\u200f\u202a-\u202e\u2060-\u206f\ufeff"  # Invisible.
     "\u20e3\ufe00-\ufe0f\U0001f3fb-\U0001f3ff\U000e0000-\U000e0fff]"  # Styles of an emoji.
     "|(?<![иИ])\u0306"  # Russian stems depend on й.
+    "|(?<![\u0621-\u06ff])\u200c"  # In Persian the non-joiner is a kind of hyphen.
 )
 """What people leave out when they type. It is removed from decomposed text."""
 
 CLUSTER = (
     f".(?:{IGNORED}|[\u0300-\u036f\u093c\u09be\u09d7\u0b3e\u0b56\u0b57\u0bbe\u0bd7"
-    "\u0c56\u0cc2\u0cd5\u0cd6\u0d3e\u0d57\u0dca\u0dcf\u0ddf\u1160-\u11ff\u3099\u309a\uff9e\uff9f])*"
+    "\u0c56\u0cc2\u0cd5\u0cd6\u0d3e\u0d57\u0dca\u0dcf\u0ddf\u1160-\u11ff"
+    "\u200c\u3099\u309a\uff9e\uff9f])*"
 )
 """A character with what merges into it, which a highlight must not part from it."""
 
@@ -30,7 +32,7 @@ PLAIN_LETTERS = {
     **dict(zip("øØłŁđĐıςٱىیک", "oOlLdDiσاييك", strict=True)),
     **{"æ": "ae", "Æ": "AE", "œ": "oe", "Œ": "OE", "ß": "ss", "ẞ": "SS", "Σ": "σ"},
     **{chr(zero + digit): str(digit) for zero in (0x660, 0x6F0) for digit in range(10)},
-    "\u2010": "-",
+    **dict.fromkeys("\u200c\u2010", "-"),
 }
 """Characters that do not decompose, with what is typed for them."""
 
@@ -59,6 +61,9 @@ _SPACED = f"[^{_PUNCTUATION}{_UNSPACED}]"
 
 UNSPACED = f"[{_UNSPACED}]"
 """A character of a script that puts no spaces between words, or joins particles to them."""
+
+LONE_WORD = r"""^[("']*([A-Za-z0-9]+)[)"',;]*(?:[.:?!][)"',;]*)?$"""
+"""A piece in which no pattern finds more than a word and its camel-case parts, as in most."""
 
 WORD = f"({_LETTER}+)"
 WORD_OR_PAIR = (
@@ -100,8 +105,10 @@ JOINABLE = (
 """A short name that people also type without its punctuation: Node.js, Wi-Fi, CI/CD, not 4.2."""
 
 _START = f"(?<!{_LETTER})"
-_ARABIC = f"{_START}[وف]?(?:[بك]?ال|لل)({_LETTER}{{2,}})"
-_HEBREW = f"(?:(?<={_START}[והבלכ])|(?<={_START}(?:ו[הבלכ]|[שמ]ה|ש[בל])))(?=([א-ת]{{3,}}))"
+_ARABIC = f"(?=[وفبكال]){_START}[وف]?(?:[بك]?ال|لل)({_LETTER}{{2,}})"
+_HEBREW = (
+    f"(?<=[א-ת])(?:(?<={_START}[והבלכ])|(?<={_START}(?:ו[הבלכ]|[שמ]ה|ש[בל])))(?=([א-ת]{{3,}}))"
+)
 _BULGARIAN = f"{_START}([а-я]{{3,}})(?:[ъя]т|т[аое])(?!{_LETTER})"
 
 

@@ -22,6 +22,7 @@ function find(pattern: RegExp, text: string): Span[] {
 export class Analyzer {
   readonly patterns: Record<PatternName, RegExp>;
   readonly pieces = pieces;
+  readonly #loneWord: RegExp;
   readonly #articles: RegExp[];
   readonly #stemmer?: (word: string) => string;
 
@@ -31,12 +32,17 @@ export class Analyzer {
   ) {
     const compiled = Object.entries(rules.patterns).map(([name, text]) => [name, compile(text)]);
     this.patterns = Object.fromEntries(compiled);
+    this.#loneWord = new RegExp(rules.patterns.loneWord);
     this.#articles = rules.articles.map(compile);
     this.#stemmer = stemmer;
   }
 
   /** The words of a piece with no spaces, in order, and its other searchable forms. */
   words(piece: string): [string[], string[]] {
+    const lone = this.#loneWord.exec(piece)?.[1];
+    if (lone && !has(this.patterns.camelCase, lone)) {
+      return [[lone.slice(0, this.rules.limits.longestWord).toLowerCase()], []];
+    }
     const [words, others] = this.#analyse(this.unaccented(piece));
     return [termsOf(words), termsOf(others)];
   }

@@ -309,16 +309,18 @@ class Reader {
     return best(near, (each) => +(each.codePointAt(0) === word.codePointAt(0)));
   }
 
-  /** Two words of the site that make up a compound which it lacks. */
+  /** A compound that the site lacks, as two of its words, or else as anything and its head. */
   async #parts(word: string): Promise<string[] | undefined> {
-    const { compounds, limits } = this.#analyzer.rules;
-    const letters = compounds ? [...word] : [];
-    const starts = letters
-      .map((_, cut) => letters.slice(0, cut).join(""))
-      .slice(limits.minPart + 1, -limits.minPart);
-    const rests = (await this.#occurring(starts)).map((start) => word.slice(start.length));
-    const [head] = await this.#occurring(rests);
-    return head ? [word.slice(0, -head.length), head] : undefined;
+    const { minPart, minLoneHead } = this.#analyzer.rules.limits;
+    const letters = this.#analyzer.rules.compounds ? [...word] : [];
+    const ends = letters.map((_, cut) => letters.slice(cut).join("")).slice(minPart, 1 - minPart);
+    const before = (head: string) => word.slice(0, -head.length);
+    const heads = await this.#occurring(ends);
+    const known = await this.#occurring(heads.map(before));
+    const head =
+      heads.find((each) => known.includes(before(each))) ??
+      heads.find((each) => length(each) >= minLoneHead);
+    return head ? [before(head), head] : undefined;
   }
 }
 

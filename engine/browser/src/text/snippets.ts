@@ -29,7 +29,7 @@ export function snippet(blocks: Block[], stems: string[], analyzer: Analyzer): S
   const sentence = bestSentence(blocks, stems, analyzer);
   const [block, next] = blocks.slice(sentence.block);
   let text = first(scanned, block?.text ?? "");
-  if (text.endsWith(":") && next) text += ` ${first(scanned, next.text)}`;
+  if (block?.kind === "p" && text.endsWith(":") && next) text += ` ${first(scanned, next.text)}`;
   text = text.slice(sentence.start);
   const start = bestStart(text.slice(0, sentence.end - sentence.start), stems, analyzer);
   const seen = first(window, text.slice(start));
