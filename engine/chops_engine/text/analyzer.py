@@ -15,8 +15,12 @@ from .patterns import LONGEST_WORD
 _regex = functools.cache(re.compile)
 """Patterns that span whole scripts take milliseconds to compile, so they wait for first use."""
 
+_REMEMBERED = 16384
+"""Analyses are kept, since each keystroke of a search asks for much the same ones."""
+
 _LONE_WORD = re.compile(patterns.LONE_WORD)
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+_UNSTEMMABLE = re.compile(patterns.UNSTEMMABLE)
 _WORD = re.compile(patterns.WORD)
 _COMPOUND = re.compile(patterns.COMPOUND)
 _SIGNED = re.compile(patterns.SIGNED)
@@ -116,7 +120,9 @@ class Analyzer:
         self.articles = patterns.articles(language)
         self._stemmer = stemmer_for(language)
         self._lock = threading.Lock()  # A Snowball stemmer keeps state.
-        self.stem = functools.lru_cache(4096)(lambda word: self.stems([word])[0])
+        self.stem = functools.lru_cache(_REMEMBERED)(self._stem)
+        self.piece_stems = functools.lru_cache(_REMEMBERED)(self._piece_stems)
+        self.spans = functools.lru_cache(_REMEMBERED // 16)(self._spans_as_written)
 
     def admits(self, page: Page) -> bool:
         if page.hidden:
@@ -126,6 +132,8 @@ class Analyzer:
 
     def words(self, piece: str) -> tuple[list[str], list[str]]:
         """The words of a piece with no spaces, in order, and its other searchable forms."""
+        if piece.isalnum() and piece.isascii() and piece.islower():
+            return [piece[:LONGEST_WORD]], []
         if lone := _LONE_WORD.match(piece):
             word = lone[1].lower()
             return [word[:LONGEST_WORD]], [] if word == lone[1] else _camel_parts(lone[1])
@@ -176,13 +184,19 @@ class Analyzer:
             return words
         with self._lock:
             stems = self._stemmer.stemWords(words)
-        is_kept = _regex(patterns.UNSTEMMABLE).search
         return [
-            word if stem == word or not stem or is_kept(word) else stem
+            word if stem == word or not stem or _UNSTEMMABLE.search(word) else stem
             for word, stem in zip(words, stems, strict=True)
         ]
 
-    def spans(self, piece: str) -> list[Span]:
+    def _stem(self, word: str) -> str:
+        return self.stems([word])[0]
+
+    def _piece_stems(self, piece: str) -> tuple[str, ...]:
+        words, others = self.words(piece)
+        return tuple(map(self.stem, words + others))
+
+    def _spans_as_written(self, piece: str) -> list[Span]:
         """Where each term of `words` stands in the piece as it was written."""
         if piece.isascii():
             return list(self._spans(piece))

@@ -1,6 +1,5 @@
 """Finds the sentence or table row that answers a query, and the words in it that matched."""
 
-import functools
 import itertools
 import re
 from collections import Counter
@@ -33,6 +32,10 @@ class Cuts(NamedTuple):
 CUTS = Cuts()
 
 _PIECE = re.compile(r"\S+")
+_SENTENCE_END = re.compile(CUTS.sentence_end)
+_WINDOW = re.compile(CUTS.window, re.DOTALL)
+_LEAD_IN = re.compile(CUTS.lead, re.DOTALL)
+_FIRST_CELL = re.compile(CUTS.first_cell, re.DOTALL)
 
 
 class Excerpt(NamedTuple):
@@ -54,14 +57,14 @@ def excerpt(blocks: Sequence[Block], stems: Collection[str], analyzer: Analyzer)
     wanted = frozenset(stems)
     best = _best_sentence(blocks, wanted, analyzer)
     block = blocks[best.block]
-    text = _match(CUTS.scanned, block.text)
+    text = block.text[:_LONGEST_SCANNED]
     if block.kind == PROSE and text.endswith(":") and best.block + 1 < len(blocks):
         # What a colon announces is the answer.
-        text += " " + _match(CUTS.scanned, blocks[best.block + 1].text)
+        text += " " + blocks[best.block + 1].text[:_LONGEST_SCANNED]
     text = text[best.start :]
     start = _best_start(text[: best.end - best.start], wanted, analyzer)
-    window = _match(CUTS.window, text[start:])
-    subject = _match(CUTS.first_cell, text[:start]) if block.kind == ROW else ""
+    window = _match(_WINDOW, text[start:])
+    subject = _match(_FIRST_CELL, text[:start]) if block.kind == ROW else ""
     shown = subject + "…" * (start > 0) + window + "…" * (start + len(window) < len(text))
     return Excerpt(shown, highlights(shown, wanted, analyzer), best.block)
 
@@ -82,9 +85,8 @@ def _best_sentence(
 ) -> _Sentence:
     """The one with the most stems, the rarer counting more. Code loses a tie."""
     blocks = blocks[: CUTS.max_blocks]
-    texts = [_match(CUTS.scanned, block.text) for block in blocks]
-    pieces = set(" ".join(texts).split())
-    held = {piece: stems for piece in pieces if (stems := _stems(analyzer, piece) & wanted)}
+    texts = [block.text[:_LONGEST_SCANNED] for block in blocks]
+    held = _holding(" ".join(texts), wanted, analyzer)
     sentences = [
         _Sentence(number, start, end, frozenset().union(*map(held.__getitem__, found)))
         for number, text in enumerate(texts)
@@ -105,19 +107,19 @@ def _best_sentence(
 
 
 def _sentences(text: str, kind: str) -> Iterator[tuple[int, int]]:
-    stops = re.finditer(CUTS.sentence_end, text) if kind == PROSE else ()
+    stops = _SENTENCE_END.finditer(text) if kind == PROSE else ()
     return itertools.pairwise([0, *(stop.end() for stop in stops), len(text)])
 
 
 def _best_start(sentence: str, wanted: frozenset[str], analyzer: Analyzer) -> int:
     """The first place from which a window shows the most stems."""
-    if _match(CUTS.window, sentence) == sentence:
+    if _match(_WINDOW, sentence) == sentence:
         return 0
     matches = list(_matches(sentence, wanted, analyzer))
-    starts = [at - len(_match(CUTS.lead, sentence[:at])) for at, *_ in matches[: CUTS.max_windows]]
+    starts = [at - len(_match(_LEAD_IN, sentence[:at])) for at, *_ in matches[: CUTS.max_windows]]
 
     def shown(start: int) -> int:
-        stop = start + len(_match(CUTS.window, sentence[start:]))
+        stop = start + len(_match(_WINDOW, sentence[start:]))
         return len({stem for at, end, stem in matches if start <= at and end <= stop})
 
     return max([0, *starts], key=shown)
@@ -126,8 +128,9 @@ def _best_start(sentence: str, wanted: frozenset[str], analyzer: Analyzer) -> in
 def _matches(
     text: str, wanted: frozenset[str], analyzer: Analyzer
 ) -> Iterator[tuple[int, int, str]]:
+    held = _holding(text, wanted, analyzer)
     for piece in _PIECE.finditer(text):
-        if found := _stems(analyzer, piece[0]) & wanted:
+        if found := held.get(piece[0]):
             yield from sorted(
                 (piece.start() + start, piece.start() + end, stem)
                 for term, start, end in analyzer.spans(piece[0])
@@ -135,12 +138,16 @@ def _matches(
             )
 
 
-@functools.lru_cache(maxsize=16384)
-def _stems(analyzer: Analyzer, piece: str) -> frozenset[str]:
-    words, others = analyzer.words(piece)
-    return frozenset(map(analyzer.stem, words + others))
+def _holding(text: str, wanted: frozenset[str], analyzer: Analyzer) -> dict[str, frozenset[str]]:
+    """The pieces of a text that have some of the stems, with those stems."""
+    pieces = set(text.split())
+    return {
+        piece: wanted.intersection(stems)
+        for piece, stems in zip(pieces, map(analyzer.piece_stems, pieces), strict=True)
+        if not wanted.isdisjoint(stems)
+    }
 
 
-def _match(pattern: str, text: str) -> str:
-    match = re.search(pattern, text, re.DOTALL)
+def _match(pattern: re.Pattern[str], text: str) -> str:
+    match = pattern.search(text)
     return match[0] if match else ""
