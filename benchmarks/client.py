@@ -90,6 +90,11 @@ class Client:
         while not self.request("chops/status", {})["ready"]:
             time.sleep(0.02)
 
+    def wait_for_verdicts(self) -> None:
+        """Embedding may go on in the background after this."""
+        while not self.request("chops/status", {})["cases"]:
+            time.sleep(0.02)
+
     def wait_for_diagnostic(self, uri: str, opening: str, seconds: float) -> bool:
         def has_come() -> bool:
             return any(

@@ -1,5 +1,6 @@
 """Makes working copies of a corpus at any size, and distinct queries for them."""
 
+import compileall
 import os
 import random
 import re
@@ -7,24 +8,39 @@ import shutil
 import tempfile
 from pathlib import Path
 
+import chops_engine
+import chops_lsp
 from chops_engine.checks.cases import load_suite
 from chops_engine.config.settings import Settings
 from chops_engine.models.provider import Provider
 from chops_engine.storage.cache import cache_folder
 from chops_engine.workspace.workspace import Workspace
 
+_LABELS = Path(__file__).with_name("labels")
 _PROSE_WORD = re.compile(r"(?<= )[a-z]{5,}(?= )")
 _HEADING = re.compile(r"^(#{1,6} .*?|title(?::| =) *[\"']?[^\"'\n>|]+?)(?=[\"']?$)", re.M)
 
 
+def compile_source() -> None:
+    """Write the bytecode that an installed package has, whatever the environment says."""
+    for package in (chops_engine, chops_lsp):
+        compileall.compile_dir(package.__path__[0], quiet=1)
+
+
 def copy_corpus(corpus: Path, target: Path, times: int) -> Path:
-    """Copy a site with its content `times` over. No two copies share a title or a passage."""
+    """Copy a site with its content `times` over. No two copies share a title or a passage.
+
+    A site without labelled queries gets ours.
+    """
     shutil.copytree(corpus, target, copy_function=shutil.copyfile)
     for folder in (target, *filter(Path.is_dir, target.rglob("*"))):
         folder.chmod(0o755)
     # Marksman only indexes a folder that it recognises as a project.
     (target / ".marksman.toml").touch()
     workspace = Workspace.open(target, {"stage": "keyword"})
+    if not (suite := target / workspace.settings.queries).exists():
+        suite.parent.mkdir(exist_ok=True)
+        shutil.copyfile(_LABELS / f"{corpus.resolve().name}.toml", suite)
     top = workspace.layout.tops[0]
     texts = {path: (target / path).read_text("utf-8") for path in workspace.catalog.pages}
     vocabulary: list[str] = sorted(

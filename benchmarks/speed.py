@@ -16,7 +16,7 @@ from client import SERVE, Client, timed
 
 from chops_engine.checks.cases import load_suite
 from chops_engine.workspace.workspace import Workspace
-from sites import copy_corpus, distinct_queries, fresh_cache
+from sites import compile_source, copy_corpus, distinct_queries, fresh_cache
 
 Figures = dict[str, float]
 
@@ -191,6 +191,7 @@ def main() -> None:
     parser.add_argument("--times", type=int, nargs="+", default=[1, 10], help="the sizes to try")
     parser.add_argument("--rounds", type=int, default=5, help="starts of each kind to time")
     arguments = parser.parse_args()
+    compile_source()
     with tempfile.TemporaryDirectory() as scratch:
         for times in arguments.times:
             root = copy_corpus(arguments.corpus, Path(scratch).resolve() / f"x{times}", times)

@@ -149,10 +149,13 @@ class Workspace:
         now = {stage: dense.space.embedder for stage, dense in self.dense.items()}
         if now == {stage: model.embedder for stage, model in models.items()}:
             return False
-        self.dense = {}
-        self._jobs.clear()
-        for stage, model in models.items():
-            self.add_model(stage, model)
+        kept = {stage for stage, model in models.items() if now.get(stage) is model.embedder}
+        self.dense = {
+            stage: self.dense[stage] if stage in kept else dense_index(model, self.settings)
+            for stage, model in models.items()
+        }
+        for stage in self._jobs.keys() - kept:
+            del self._jobs[stage]
         return True
 
     def embed(self, stage: Stage) -> Iterator[float]:
