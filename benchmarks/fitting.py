@@ -1,173 +1,172 @@
-"""Fits the blend's weights: a listwise softmax for the order, a logistic model for abstaining."""
+"""Fits the blend: the order of pages, that of sections, abstaining, and confidence."""
 
 import random
 from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from corpora import Corpus
+from regression import listwise, logistic
 
 from chops_engine.base.arrays import Bools, Floats
 from chops_engine.base.stages import STAGES, Stage
+from chops_engine.checks.targets import Target
+from chops_engine.search.blend.features import PAGE_FEATURES, SECTION_FEATURES
 from chops_engine.search.blend.ranker import BlendRanking
-from chops_engine.search.blend.scoring import MEANING_SIGNALS, WORD_SIGNALS
+from chops_engine.search.blend.relevance import confidence_features, is_unheard_of
+from chops_engine.search.blend.scoring import Values, page_weights, score
 from chops_engine.search.blend.weights import StageWeights
 from chops_engine.search.searcher import Searcher
 
-_L2 = 0.15
-_L2_BETWEEN_KINDS = 0.15
-_L2_RELEVANCE = 0.02
-_EMPTIED = {"keyword": 0.05, "static": 0.015, "contextual": 0.012}
+_L2 = 0.1
+_L2_BETWEEN_KINDS = 0.5
+_L2_LOGISTIC = 0.02
+_EMPTIED = {"keyword": 0.04, "static": 0.014, "contextual": 0.012}
 """Sets the threshold: the share of real training queries that may return nothing. Words alone
 cannot answer a query whose words the site lacks, so the keyword stage loses little by it."""
 _SMALL_SITES = (1, 3, 10)
+_TRIED_ON_A_SMALL_SITE = 0.25
+_EITHER_WAY = ("bias", "guessed", "site_size", "average_word", "no_word", "unknown")
+"""The features of relevance that may count against it."""
+_DECIMALS = 3
 
 
 class Example(NamedTuple):
     literal: bool
-    values: Floats
-    """A row for each candidate and a column for each signal."""
+    pages: dict[str, Floats]
     right: Bools
+    sections: list[tuple[Floats, Bools]]
+    """For each expected page that says which sections are right: their features, and which."""
     relevance: dict[str, float]
+    unheard_of: bool
     on_topic: bool
     small_site: bool
 
 
-def signal_names(stage: Stage) -> tuple[str, ...]:
-    return WORD_SIGNALS[stage] + MEANING_SIGNALS[stage]
-
-
 def gather(corpus: Corpus, stage: Stage) -> list[Example]:
-    """The signals of every training case, on the whole site and on small parts of it."""
-    unfitted: dict[str, float] = defaultdict(
-        float, dict.fromkeys((n for s in STAGES for n in signal_names(s)), 0)
-    )
-    weights = dict.fromkeys(STAGES, StageWeights(unfitted, unfitted, unfitted))
-    searcher = replace(corpus.searcher(stage), weights=weights)
-    index = searcher.index
-    examples = [
-        _example(searcher, case.q, corpus.expected(case), False) for case in corpus.training
-    ]
+    """The features of every training case, on the whole site and on small parts of it."""
+    unfitted = {s: _unfitted(s) for s in STAGES}
+    searcher = replace(corpus.searcher(stage), weights=unfitted)
+    searcher = replace(searcher, settings=searcher.settings.with_knobs({"min_relevance": 0}))
+    labelled = [(case.q, corpus.targets(case)) for case in corpus.training]
+    by_section = any(target.anchor for _, targets in labelled for target in targets)
+    examples = [_example(searcher, q, targets, by_section) for q, targets in labelled]
 
-    rng = random.Random(0)
+    rng, index = random.Random(0), searcher.index
     main = [path for path in index.doc_ids if not index.page(path).edition]
-    for case in corpus.training:
-        if not case.expect or rng.random() < 0.3:
-            expected = corpus.expected(case)[:1]
-            kept = {
-                *expected,
-                *rng.sample(main, min(len(main), rng.choice(_SMALL_SITES) - len(expected))),
-            }
-            small = replace(searcher, index=index.updated([], index.doc_ids.keys() - kept))
-            examples.append(_example(small, case.q, expected, True))
+    for q, targets in labelled:
+        if not targets or rng.random() < _TRIED_ON_A_SMALL_SITE:
+            kept = [target.page.path for target in targets[:1]]
+            kept += rng.sample(main, min(len(main), rng.choice(_SMALL_SITES) - len(kept)))
+            small = searcher.updated([], index.doc_ids.keys() - kept)
+            example = _example(small, q, targets[:1], False)
+            examples.append(example and example._replace(small_site=True))
     return list(filter(None, examples))
 
 
-def _example(searcher: Searcher, query: str, expected: list[str], small: bool) -> Example | None:
-    ranking = searcher.search(query)
+def _unfitted(stage: Stage) -> StageWeights:
+    pages, unused = dict.fromkeys(PAGE_FEATURES[stage], 0.0), defaultdict[str, float](float)
+    return StageWeights(pages, pages, unused, unused, unused)
+
+
+def _example(searcher: Searcher, q: str, targets: list[Target], by_section: bool) -> Example | None:
+    ranking = searcher.search(q)
     assert isinstance(ranking, BlendRanking)
-    if ranking.signals is None or ranking.scored_at != searcher.stage:
+    if ranking.scored is None or ranking.scored_at != searcher.stage:
         return None
-    pages = [searcher.index.pages[doc] for doc in ranking.signals.docs]
-    main = np.array([not page.edition for page in pages], np.bool_)
-    values = np.array([ranking.signals.values[name] for name in signal_names(searcher.stage)]).T
-    right = np.array([page.path in expected for page in pages], np.bool_)
+    values = ranking.scored.values
+    paths = [searcher.index.pages[doc].path for doc in values.matches.docs]
     return Example(
-        ranking.literal,
-        values[main],
-        right[main],
-        ranking.relevance_signals(),
-        bool(expected),
-        small,
+        values.is_literal,
+        values.pages,
+        np.isin(paths, [target.page.path for target in targets]),
+        list(_section_lists(values, paths, targets)) if by_section else [],
+        ranking.relevance_features(),
+        is_unheard_of(values, ranking.vectors),
+        on_topic=bool(targets),
+        small_site=False,
     )
+
+
+def _section_lists(
+    values: Values, paths: list[str], targets: list[Target]
+) -> Iterator[tuple[Floats, Bools]]:
+    """Where labels name sections, one that names none wants the top of its page."""
+    table = np.array(list(values.sections.values())).T
+    for page, path in enumerate(paths):
+        own = [target for target in targets if target.page.path == path]
+        wanted = [s for target in own for s in (target.sections() if target.anchor else [0])]
+        rows = values.matches.pages == page
+        if (right := np.isin(values.matches.sections[rows], wanted)).any():
+            yield table[rows], right
 
 
 def fit(examples: Sequence[Example], stage: Stage, without: Collection[str] = ()) -> StageWeights:
-    names = signal_names(stage)
-    free = np.array([name not in without for name in names] * 2)
-    literal, loose = _fit_order(examples, len(names), free).round(3).reshape(2, -1).tolist()
-    return StageWeights(
-        dict(zip(names, literal, strict=True)),
-        dict(zip(names, loose, strict=True)),
-        _fit_relevance(examples, _EMPTIED[stage]),
-    )
+    whole = [example for example in examples if not example.small_site]
+    literal, loose = _fit_pages(whole, PAGE_FEATURES[stage], without)
+    names = SECTION_FEATURES[stage]
+    lists = [each for example in whole for each in example.sections]
+    free = np.array([f"section {name}" not in without for name in names])
+    sections = _named(names, listwise(lists, np.eye(len(names)) * _L2, free))
+    relevance = _fit_relevance(examples, _EMPTIED[stage])
+    weights = StageWeights(literal, loose, sections, relevance, {})
+    return weights._replace(confidence=_fit_confidence(whole, weights))
 
 
-def _newton(
-    derivatives: Callable[[Floats], tuple[Floats, Floats]],
-    penalty: Floats,
-    free: Bools,
-    signed: Bools,
-) -> Floats:
-    """Minimise a loss plus a quadratic penalty. Only `signed` weights may be negative."""
-    weights = np.zeros(len(free))
-    for _ in range(100):
-        gradient, hessian = derivatives(weights)
-        gradient, hessian = gradient + penalty @ weights, hessian + penalty
-        moving = free & (signed | (weights > 0) | (gradient < 0))
-        step = np.linalg.solve(hessian[np.ix_(moving, moving)], gradient[moving])
-        before = weights.copy()
-        weights[moving] -= step * min(0.9, 4 / max(1e-9, np.abs(step).max()))
-        weights = np.where(signed, weights, np.maximum(weights, 0))
-        if np.abs(weights - before).max() < 1e-4:
-            break
-    return weights
+def _named(names: Sequence[str], weights: Floats) -> dict[str, float]:
+    return dict(zip(names, weights.round(_DECIMALS).tolist(), strict=True))
 
 
-def _fit_order(examples: Sequence[Example], count: int, free: Bools) -> Floats:
-    """No weight is negative, so no explanation ever marks a page down for matching."""
-    usable = [example for example in examples if example.right.any() and not example.small_site]
-    shape = len(usable), max(len(example.right) for example in usable)
-    values: Floats = np.zeros((*shape, 2, count))
-    real, right = np.zeros(shape, np.bool_), np.zeros(shape, np.bool_)
-    for row, example in enumerate(usable):
-        size = len(example.right)
-        values[row, :size, int(not example.literal)] = example.values
-        real[row, :size], right[row, :size] = True, example.right
-    values = values.reshape(*shape, -1)
-    flat = values.reshape(-1, 2 * count)
-
-    def derivatives(weights: Floats) -> tuple[Floats, Floats]:
-        scores = np.where(real, values @ weights, -np.inf)
-        chances = np.exp(scores - scores.max(axis=1, keepdims=True))
-        chances /= chances.sum(axis=1, keepdims=True)
-        wanted = (chances + 1e-300) * right
-        wanted /= wanted.sum(axis=1, keepdims=True)
-        means = np.einsum("qk,qkn->qn", chances, values)
-        return (chances - wanted).ravel() @ flat, (
-            flat * chances.reshape(-1, 1)
-        ).T @ flat - means.T @ means
-
+def _fit_pages(
+    examples: Sequence[Example], names: Sequence[str], without: Collection[str]
+) -> list[dict[str, float]]:
+    """The weights for literal and for loose queries, each drawn towards the other."""
+    lists = []
+    for example in examples:
+        # What a fixed weight puts out of the running has nothing to teach.
+        running = (example.pages["edition"] == 0) & (example.pages["spelling"] == 0)
+        if example.right[running].any():
+            values = np.array([example.pages[name][running] for name in names]).T
+            halves = [values * example.literal, values * (not example.literal)]
+            lists.append((np.hstack(halves), example.right[running]))
     coupling = np.array([[1, -1], [-1, 1]]) * _L2_BETWEEN_KINDS + np.eye(2) * _L2 / 2
-    return _newton(
-        derivatives, np.kron(coupling, np.eye(count)), free, np.zeros(2 * count, np.bool_)
-    )
+    free = np.array([name not in without for name in names] * 2)
+    weights = listwise(lists, np.kron(coupling, np.eye(len(names))), free)
+    return [_named(names, half) for half in weights.reshape(2, -1)]
+
+
+def _table(rows: Sequence[Mapping[str, float]]) -> tuple[list[str], Floats]:
+    return list(rows[0]), np.array([list(row.values()) for row in rows])
 
 
 def _fit_relevance(examples: Sequence[Example], emptied: float) -> dict[str, float]:
-    # A literal query is always answered, so the model only ever judges the others.
-    judged = [example for example in examples if not example.literal]
-    names = list(judged[0].relevance)
-    values = np.array([list(example.relevance.values()) for example in judged])
+    # A literal query is always answered and an unheard-of one never, so the model judges the rest.
+    judged = [example for example in examples if not (example.literal or example.unheard_of)]
+    names, values = _table([example.relevance for example in judged])
     on_topic = np.array([example.on_topic for example in judged])
+    weights = logistic(values, on_topic, _L2_LOGISTIC, np.isin(names, _EITHER_WAY))
+    real = [example for example in examples if example.on_topic and not example.small_site]
+    allowed = max(0, int(emptied * len(real)) - sum(example.unheard_of for example in real))
+    odds = np.sort((values @ weights)[on_topic & [not each.small_site for each in judged]])
+    weights[names.index("bias")] -= odds[allowed] - 0.01
+    return _named(names, weights)
 
-    def derivatives(weights: Floats) -> tuple[Floats, Floats]:
-        chances = 1 / (1 + np.exp(-values @ weights))
-        return (chances - on_topic) @ values, (values.T * chances * (1 - chances)) @ values
 
-    signed = np.array(
-        [name in ("bias", "guessed", "site_size", "average_word", "no_word") for name in names]
-    )
-    weights = _newton(
-        derivatives, np.eye(len(names)) * _L2_RELEVANCE, np.ones(len(names), np.bool_), signed
-    )
-    whole_site = np.array([not example.small_site for example in judged])
-    real = sum(example.on_topic and not example.small_site for example in examples)
-    odds = np.sort((values @ weights)[on_topic & whole_site])
-    weights[names.index("bias")] -= odds[int(emptied * real)] - 0.01
-    return dict(zip(names, weights.round(3).tolist(), strict=True))
+def scores_of(example: Example, weights: StageWeights) -> Floats:
+    return score(example.pages, page_weights(weights, example.literal, 1))
+
+
+def _fit_confidence(examples: Sequence[Example], weights: StageWeights) -> dict[str, float]:
+    rows, right = [], []
+    for example in examples:
+        scores = scores_of(example, weights)
+        rows.append(confidence_features(example.relevance, scores, example.literal))
+        right.append(example.right[scores.argmax()])
+    names, values = _table(rows)
+    signed = np.ones(len(names), np.bool_)
+    return _named(names, logistic(values, np.array(right), _L2_LOGISTIC, signed))
 
 
 def log_losses(examples: Sequence[Example], weights: StageWeights) -> list[float]:
@@ -175,7 +174,6 @@ def log_losses(examples: Sequence[Example], weights: StageWeights) -> list[float
     losses = []
     for example in examples:
         if example.right.any() and not example.small_site:
-            table = weights.literal if example.literal else weights.loose
-            chances = np.exp(example.values @ np.array(list(table.values())))
+            chances = np.exp(scores_of(example, weights))
             losses.append(-float(np.log(chances[example.right].sum() / chances.sum())))
     return losses

@@ -90,9 +90,7 @@ def _ranked(site: Site, query: str, work: Callable[[View], object]) -> CallToolR
 
 def _read(site: Site, page: str, anchor: str | None) -> CallToolResult:
     text = site.read(page, anchor, READ_CHARS)
-    cut = (
-        f"The text was cut at {READ_CHARS:,} characters. Read on by an anchor in `sections`."
-    )
+    cut = f"The text was cut at {READ_CHARS:,} characters. Read on by an anchor in `sections`."
     return _reply(text, *_warnings(site), *([cut] if text.truncated else []))
 
 

@@ -40,3 +40,39 @@ def owners(lengths: Ints) -> Ints:
 def sum_by(cells: Ints, values: Floats | Ints | Bools, size: int) -> Floats:
     """The sum of the values that fall in each of `size` cells."""
     return np.bincount(cells, values, size).astype(np.float64, copy=False)
+
+
+def max_by(cells: Ints, values: Floats, size: int) -> Floats:
+    """The largest of the values that fall in each of `size` cells, and at least 0."""
+    largest = np.zeros(size)
+    np.maximum.at(largest, cells, values)
+    return largest
+
+
+def opens_group(keys: Ints) -> Bools:
+    """Whether each key differs from the one before it."""
+    opens = np.ones(len(keys), np.bool_)
+    np.not_equal(keys[1:], keys[:-1], out=opens[1:])
+    return opens
+
+
+def top_k_by_row(values: Floats, starts: Ints, count: int) -> tuple[Ints, Bools]:
+    """Where each row has its largest values, largest first, and which of those places exist.
+
+    The earlier of two equal values comes first, and a place that does not exist is given as 0.
+    """
+    first, lengths = starts[:-1, None], starts[1:] - starts[:-1]
+    order = np.lexsort((-values, owners(lengths)))
+    ranks = np.arange(count)
+    exists = ranks < lengths[:, None]
+    return (order.take(first + ranks, mode="clip") - first) * exists, exists
+
+
+def within_windows(positions: Ints, items: Ints, width: int) -> Bools:
+    """For the window that starts at each ascending position, which of 32 items stand in it."""
+    bits = np.zeros(len(items) + 1, "<u4")
+    bits[:-1] = 1 << items.astype(np.int64)
+    bounds = np.arange(len(items)).repeat(2)
+    bounds[1::2] = positions.searchsorted(positions + width)
+    windows = np.ascontiguousarray(np.bitwise_or.reduceat(bits, bounds)[::2], "<u4")
+    return np.unpackbits(windows.view(np.uint8), bitorder="little").view(np.bool_).reshape(-1, 32)

@@ -11,87 +11,76 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import Bools, Floats, Ints, owners, ranges, starts_of, sum_by
+from ..base.arrays import Bools, Floats, Ints, owners, ranges, sum_by
 from ..pages.page import Page
 from ..pages.routes import routes_of
-from ..text.analyzer import Analyzer, Field, tag_form
+from ..text.analyzer import Analyzer, tag_form
 from . import segment as segments
-from .languages import foreign_pages
+from .fields import Field, Schema
+from .languages import MOSTLY, foreign_pages
+from .reader import Documents, Occurrences, Postings
 from .segment import OWN_FIELDS, Segment
 
-B = 0.75
-"""BM25's length normalisation."""
-
 _DELTA_PAGES = 64
+_DELTA_SHARE = 0.05
 
 
 class Part(NamedTuple):
-    """A segment within an index. Its rows take the docs from `first_doc` on."""
+    """A segment within an index. Its rows take the doc ids from `first_doc` on."""
 
     segment: Segment
     live: Bools
     page_counts: Ints
     first_doc: int = 0
     first_unit: int = 0
+    first_span: int = 0
 
 
-class Matches(NamedTuple):
-    """The postings of some stems."""
+class _Units(NamedTuple):
+    """For each field of a page, and each link: the page that it counts for, and where it stands."""
 
-    stems: Ints
-    """Positions in the list of stems that was asked for."""
     docs: Ints
-    """`Index.size` for postings that count for no page."""
+    """`Index.size` for a unit that counts for no page."""
     fields: Ints
-    counts: Ints
-    normalised: Floats
-    """Counts divided by the field's length factor."""
-
-
-class Occurrences(NamedTuple):
-    """Where some stems occur in some pages, in reading order."""
-
-    pages: Ints
-    """Positions in the list of docs that was asked for."""
-    stems: Ints
-    positions: Ints
-    runs: Ints
-    fields: Ints
-    sections: Ints
-    run_lengths: Ints
+    sources: Ints
 
 
 class Index:
-    def __init__(self, analyzer: Analyzer, parts: Iterable[Part]) -> None:
-        self.analyzer = analyzer
+    """The `Reader` over pages in memory."""
+
+    def __init__(self, schema: Schema, parts: Iterable[Part]) -> None:
+        self.schema = schema
         self.parts: list[Part] = []
         self.pages: list[Page] = []
-        """By doc, including docs that are no longer live."""
-        units = 0
+        """By doc id, including those that are no longer live."""
+        units = spans = 0
         for part in parts:
-            self.parts.append(part._replace(first_doc=len(self.pages), first_unit=units))
+            self.parts.append(
+                part._replace(first_doc=len(self.pages), first_unit=units, first_span=spans)
+            )
+            spans += len(part.segment.spans.fields)
             self.pages += part.segment.pages
             units += len(part.segment.postings.unit_lengths)
         self.size = len(self.pages)
         self.live = np.concatenate([part.live for part in self.parts])
         live = {self.pages[doc].path: doc for doc in np.flatnonzero(self.live).tolist()}
         self.doc_ids = {path: live[path] for path in sorted(live)}
-        """The live pages, by path."""
-        self.path_order = np.full(self.size, self.size)
-        self.path_order[list(self.doc_ids.values())] = np.arange(len(self.doc_ids))
-        traits = np.concatenate([part.segment.traits for part in self.parts]).T
-        self.section_counts: Ints = traits[0].copy()
-        self.in_edition: Bools = traits[1] > 0
-        self.is_overview: Bools = traits[2] > 0
-        self._weigh_units()
+        self._units = self._resolve_units()
+        self.field_lengths = self._field_lengths()
+        self.documents = self._documents()
 
     @classmethod
-    def of(cls, analyzer: Analyzer, segment: Segment) -> "Index":
-        return cls(analyzer, [_whole(segment)])
+    def of(cls, schema: Schema, segment: Segment) -> "Index":
+        return cls(schema, [_whole(segment)])
 
     @classmethod
-    def build(cls, analyzer: Analyzer, pages: Iterable[Page]) -> "Index":
-        return cls.of(analyzer, segments.build(list(filter(analyzer.admits, pages)), analyzer))
+    def build(cls, schema: Schema, pages: Iterable[Page]) -> "Index":
+        admitted = [page for page in pages if not schema.refusal(page)]
+        return cls.of(schema, segments.build(admitted, schema))
+
+    @property
+    def analyzer(self) -> Analyzer:
+        return self.schema.analyzer
 
     def __len__(self) -> int:
         return len(self.doc_ids)
@@ -103,7 +92,7 @@ class Index:
         """An index with these pages added or replaced, and those paths gone."""
         paths = {*removed, *(page.path for page in changed)}
         dead = [self.doc_ids[path] for path in paths if path in self.doc_ids]
-        added = list(filter(self.analyzer.admits, changed))
+        added = [page for page in changed if not self.schema.refusal(page)]
         if not dead and not added:
             return self
         parts = []
@@ -116,8 +105,8 @@ class Index:
                     part.page_counts[part.segment.page_tokens(row)] -= 1  # Once per word.
             parts.append(part)
         if added:
-            parts.append(_whole(segments.build(added, self.analyzer)))
-        return Index(self.analyzer, [part for part in parts if part.live.any()] or parts[:1])
+            parts.append(_whole(segments.build(added, self.schema)))
+        return Index(self.schema, [part for part in parts if part.live.any()] or parts[:1])
 
     def with_segment(self, old: Segment, new: Segment) -> "Index":
         """An index in which a segment has gained vectors."""
@@ -131,7 +120,7 @@ class Index:
         """Whether enough has changed to be worth a new base."""
         base = self.parts[0].live
         changed = max(self.size - len(base), len(base) - int(base.sum()))
-        return changed > max(_DELTA_PAGES, len(base) // 20)
+        return changed > max(_DELTA_PAGES, len(base) * _DELTA_SHARE)
 
     def merged(self, *, base: bool) -> "Index":
         """The same pages in one delta, or with `base` in one segment."""
@@ -139,9 +128,10 @@ class Index:
         if len(parts) < 2 and all(part.live.all() for part in parts):
             return self
         merged = segments.merge([(part.segment, np.flatnonzero(part.live)) for part in parts])
-        return Index(self.analyzer, [*kept, _whole(merged)])
+        return Index(self.schema, [*kept, _whole(merged)])
 
-    def _link_targets(self) -> Ints:
+    def link_targets(self) -> Ints:
+        """The page that each link leads to, or `size`."""
         docs: dict[str, int] = {}
         for doc in reversed(self.doc_ids.values()):
             page = self.pages[doc]
@@ -158,55 +148,63 @@ class Index:
             targets.append(np.array(found, np.int64)[part.segment.link_routes])
         return np.concatenate(targets)
 
-    def _weigh_units(self) -> None:
-        """Find the page that each unit counts for, and the length factor of its field there."""
-        postings = [part.segment.postings for part in self.parts]
-        counts = np.concatenate([np.diff(each.unit_starts) for each in postings])
+    def _resolve_units(self) -> _Units:
+        counts = np.concatenate([np.diff(p.segment.postings.unit_starts) for p in self.parts])
         sources = owners(counts)
         fields = np.minimum(ranges(np.zeros_like(counts), counts), OWN_FIELDS)
         links = fields == Field.LINK
         docs = sources.copy()
-        docs[links] = self._link_targets()
+        docs[links] = self.link_targets()
         docs[~self.live[sources] | (links & (docs == sources))] = self.size
+        return _Units(docs, fields, sources)
 
-        width = Field.COUNT
-        cells = docs * width + fields
-        unit_lengths = np.concatenate([each.unit_lengths for each in postings])
-        lengths = np.bincount(cells, unit_lengths, (self.size + 1) * width).reshape(-1, width)
-        self.field_lengths = lengths[:-1]
-        totals = self.field_lengths.sum(axis=0)
-        self.word_count = int(totals.sum())
-        means = totals / max(1, len(self))
-        factors = 1 - B + B * lengths / np.maximum(1, means)
-        self._unit_docs, self._unit_fields = docs, fields
-        self._unit_norms = (1 / factors).ravel()[cells]
-        pairs = np.sort(docs[links] << 32 | sources[links])
-        pairs = pairs[np.diff(pairs, prepend=-1) != 0]
-        self.inbound = np.bincount(pairs >> 32, minlength=self.size + 1)[:-1]
-        """How many pages link to each page."""
+    def _field_lengths(self) -> Floats:
+        cells = self._units.docs * Field.COUNT + self._units.fields
+        lengths = np.concatenate([part.segment.postings.unit_lengths for part in self.parts])
+        return sum_by(cells, lengths, (self.size + 1) * Field.COUNT).reshape(-1, Field.COUNT)[:-1]
 
-    def matches(self, stems: Sequence[str]) -> Matches:
+    def _documents(self) -> Documents:
+        order = np.full(self.size, self.size)
+        order[list(self.doc_ids.values())] = np.arange(len(self.doc_ids))
+        targets, fields, sources = self._units
+        links = np.sort((targets << 32 | sources)[fields == Field.LINK])
+        linked = links[np.diff(links, prepend=-1) != 0] >> 32
+        in_edition, is_news, ages = np.concatenate([p.segment.traits for p in self.parts]).T
+        lengths = self.field_lengths
+        return Documents(
+            live=self.live,
+            order=order,
+            title_lengths=lengths[:, Field.TITLE],
+            text_lengths=lengths[:, Field.BODY] + lengths[:, Field.CODE],
+            inbound=np.bincount(linked, minlength=self.size + 1)[:-1],
+            is_news=is_news > 0,
+            in_edition=in_edition > 0,
+            ages=ages.copy(),
+        )
+
+    def postings(self, stems: Sequence[str]) -> Postings:
         units: list[Ints] = [np.empty(0, np.intp)]
         counts: list[Ints] = [np.empty(0, np.int32)]
         numbers, lengths = [], []
         for part in self.parts:
-            postings = part.segment.postings
+            inverted = part.segment.postings
             for number, stem in enumerate(stems):
                 low, high = part.segment.forms(stem)
                 if low < high:
-                    start, end = postings.starts.item(low), postings.starts.item(high)
-                    found = postings.units[start:end]
+                    start, end = inverted.starts.item(low), inverted.starts.item(high)
+                    found = inverted.units[start:end]
                     units.append(found + part.first_unit if part.first_unit else found)
-                    counts.append(postings.counts[start:end])
+                    counts.append(inverted.counts[start:end])
                     numbers.append(number)
                     lengths.append(end - start)
-        unit, count = np.concatenate(units), np.concatenate(counts)
-        return Matches(
-            np.array(numbers, np.intp).repeat(lengths),
-            self._unit_docs[unit],
-            self._unit_fields[unit],
-            count,
-            count * self._unit_norms[unit],
+        unit = np.concatenate(units)
+        docs = self._units.docs[unit]
+        kept = (docs < self.size).nonzero()[0]
+        return Postings(
+            np.array(numbers, np.intp).repeat(lengths)[kept],
+            docs[kept],
+            self._units.fields[unit[kept]],
+            np.concatenate(counts)[kept],
         )
 
     def by_part(self, docs: Ints) -> list[tuple[Part, int, Ints]]:
@@ -223,42 +221,11 @@ class Index:
     def occurrences(
         self, docs: Ints, stems: Sequence[str], spellings: Sequence[str] = ()
     ) -> Occurrences:
-        """Scan the pages in ascending `docs` for some stems, leaving out the text of links.
-
-        With `spellings`, each stem matches in that one form.
-        """
         found = []
         for part, first, rows in self.by_part(docs):
-            segment, runs = part.segment, part.segment.runs
-            wanted = np.zeros(len(segment.words), np.int16)
-            for number, stem in enumerate(stems, 1):
-                low, high = segment.forms(stem)
-                if not spellings:
-                    wanted[low:high] = number
-                elif spellings[number - 1] in segment.words[low:high]:
-                    wanted[segment.words.index(spellings[number - 1], low)] = number
-            starts, ends = runs.starts[runs.of_page[rows]], runs.starts[runs.of_page[rows + 1]]
-            spans = map(slice, starts.tolist(), ends.tolist())
-            tokens = [segment.tokens[:0], *map(segment.tokens.__getitem__, spans)]
-            marks = wanted.take(np.concatenate(tokens, dtype=np.intp))
-            at = (marks != 0).nonzero()[0]
-            offsets = starts_of(ends - starts)
-            pages = offsets.searchsorted(at, "right") - 1
-            positions = at + (starts - offsets[:-1])[pages]
-            run = runs.starts.searchsorted(positions, "right") - 1
-            own = runs.fields[run] != Field.LINK
-            run, at = run[own], at[own]
-            found.append(
-                Occurrences(
-                    pages[own] + first,
-                    marks[at] - 1,
-                    positions[own],
-                    run + (part.first_doc << 32),
-                    runs.fields[run],
-                    runs.parts[run],
-                    runs.starts[run + 1] - runs.starts[run],
-                )
-            )
+            pages, *columns = part.segment.occurrences(rows, stems, spellings)
+            each = Occurrences(pages + first, *columns)
+            found.append(each._replace(spans=each.spans + part.first_span))
         if len(found) == 1:
             return found[0]
         return Occurrences(*map(np.concatenate, zip(*found, strict=True)))
@@ -292,19 +259,28 @@ class Index:
                     found[part.segment.words[near]] += count
         return found
 
+    def containing(self, piece: str) -> Counter[str]:
+        """The longer alphabetic words that hold `piece`, with the number of pages for each."""
+        found: Counter[str] = Counter()
+        for part in self.parts:
+            for number, word in enumerate(part.segment.words):
+                if piece in word and word != piece and word.isalpha():
+                    found[word] += part.page_counts.item(number)
+        return +found
+
     @cached_property
     def foreign(self) -> Bools:
         def count(words: list[str]) -> Floats:
-            found = self.matches(self.analyzer.stems(words))
+            found = self.postings(self.analyzer.stems(words))
             in_text = found.counts * (found.fields == Field.BODY)
-            return sum_by(found.docs, in_text, self.size + 1)[:-1]
+            return sum_by(found.docs, in_text, self.size)
 
         return foreign_pages(self.pages, self.field_lengths[:, Field.BODY], count) & self.live
 
     @cached_property
     def mostly_foreign(self) -> bool:
-        lengths = self.field_lengths[:, Field.BODY] * ~self.in_edition
-        return bool(lengths[self.foreign].sum() > 0.7 * lengths.sum())
+        lengths = self.field_lengths[:, Field.BODY] * ~self.documents.in_edition
+        return bool(lengths[self.foreign].sum() > MOSTLY * lengths.sum())
 
     @cached_property
     def tagged(self) -> dict[str, list[int]]:

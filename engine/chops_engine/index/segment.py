@@ -18,12 +18,17 @@ import numpy as np
 
 from ..base.arrays import Floats, Ints, owners, select_rows, starts_of
 from ..pages.page import Page
-from ..text.analyzer import Analyzer, Field
+from .fields import Field, Schema
+from .reader import Occurrences
 
 OWN_FIELDS = Field.LINK
 _REMEMBERED = 4096
 """Look-ups are remembered, since the labelled queries repeat them after every edit."""
-_OVERVIEW = re.compile(r"(^|/)(_index\.|change-?log|release[-_]notes)[^/]*$", re.I)
+_NEWS = re.compile(
+    r"(^|/)(change-?log|release[-_]?notes|whats[-_]?new|(changes|history|releases|news)\.\w+$"
+    r"|(blog|news|_posts)/)",
+    re.I,
+)
 
 
 class Vectors(NamedTuple):
@@ -35,17 +40,19 @@ class Vectors(NamedTuple):
     centroids: Floats
 
 
-class Runs(NamedTuple):
+class Spans(NamedTuple):
     """Stretches of `tokens` that lie in one field."""
 
     of_page: Ints
     starts: Ints
     fields: Ints
     parts: Ints
-    """The section that a run is in, or the link whose text it is."""
+    """The section that a span is in, or the link or name whose text it is."""
+    lengths: Ints
+    """In words. Their other forms follow them, and are not counted."""
 
 
-class Postings(NamedTuple):
+class InvertedIndex(NamedTuple):
     """For each word, the units that hold it. A unit is a field of a page, or one of its links."""
 
     starts: Ints
@@ -55,6 +62,7 @@ class Postings(NamedTuple):
     """For each word, how many pages hold it."""
     unit_starts: Ints
     unit_lengths: Ints
+    """In tokens, other forms included."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,8 +73,8 @@ class Segment:
     """Sorted, with `words` alongside, so the forms of one stem have adjacent postings."""
     by_spelling: Ints
     tokens: Ints
-    runs: Runs
-    postings: Postings
+    spans: Spans
+    postings: InvertedIndex
     routes: list[str]
     link_routes: Ints
     """For each link, its place in `routes`."""
@@ -91,10 +99,8 @@ class Segment:
 
     @cached_property
     def traits(self) -> Ints:
-        """For each page: its number of sections, and whether it is an edition or an overview."""
-        rows = [
-            (len(p.sections), bool(p.edition), bool(_OVERVIEW.search(p.path))) for p in self.pages
-        ]
+        """For each page: whether it is an edition, whether it is news, and its age."""
+        rows = [(bool(p.edition), bool(_NEWS.search(p.path)), p.age) for p in self.pages]
         return np.array(rows, np.int64).reshape(-1, 3)
 
     @cached_property
@@ -123,8 +129,44 @@ class Segment:
 
         return find
 
+    def occurrences(
+        self, rows: Ints, stems: Sequence[str], spellings: Sequence[str]
+    ) -> Occurrences:
+        """Scan the tokens of some pages for some stems, leaving out the text of links."""
+        spans = self.spans
+        starts, ends = spans.starts[spans.of_page[rows]], spans.starts[spans.of_page[rows + 1]]
+        tokens = map(self.tokens.__getitem__, map(slice, starts.tolist(), ends.tolist()))
+        scanned = np.concatenate([self.tokens[:0], *tokens], dtype=np.intp)
+        marks = self._marks(stems, spellings).take(scanned)
+        at = (marks != 0).nonzero()[0]
+        page_starts = starts_of(ends - starts)
+        pages = page_starts.searchsorted(at, "right") - 1
+        positions = at + (starts - page_starts[:-1])[pages]
+        span = spans.starts.searchsorted(positions, "right") - 1
+        found = Occurrences(
+            pages=pages,
+            stems=marks[at] - 1,
+            spans=span,
+            offsets=positions - spans.starts[span],
+            fields=spans.fields[span],
+            parts=spans.parts[span],
+            lengths=spans.lengths[span],
+        )
+        return found.where(found.fields != Field.LINK)
+
+    def _marks(self, stems: Sequence[str], spellings: Sequence[str]) -> Ints:
+        """For each word, the number of the stem that it matches, from 1; else 0."""
+        marks = np.zeros(len(self.words), np.int16)
+        for number, stem in enumerate(stems, 1):
+            low, high = self.forms(stem)
+            if not spellings:
+                marks[low:high] = number
+            elif spellings[number - 1] in self.words[low:high]:
+                marks[self.words.index(spellings[number - 1], low)] = number
+        return marks
+
     def page_tokens(self, row: int) -> Ints:
-        starts, of_page = self.runs.starts, self.runs.of_page
+        starts, of_page = self.spans.starts, self.spans.of_page
         return self.tokens[starts[of_page[row]] : starts[of_page[row + 1]]]
 
     def with_vectors(self, key: str, vectors: Vectors) -> "Segment":
@@ -135,18 +177,20 @@ def _numbering() -> defaultdict[str, int]:
     return defaultdict(itertools.count().__next__)
 
 
-def build(pages: Sequence[Page], analyzer: Analyzer) -> Segment:
+def build(pages: Sequence[Page], schema: Schema) -> Segment:
     """Index pages. Each distinct piece of text is analysed once, and numpy does the rest."""
+    analyzer = schema.analyzer
     piece_ids = _numbering()
     number = piece_ids.__getitem__
     stream: list[int] = []
     ends, fields, parts, of_page = [0], [], [], [0]
     for page in pages:
-        for run_field, part, text in analyzer.runs(page):
-            stream += map(number, text.split())
-            ends.append(len(stream))
-            fields.append(run_field)
-            parts.append(part)
+        for span_field, part, text in schema.spans(page):
+            if text:
+                stream += map(number, text.split())
+                ends.append(len(stream))
+                fields.append(span_field)
+                parts.append(part)
         of_page.append(len(fields))
 
     word_ids = _numbering()
@@ -160,21 +204,22 @@ def build(pages: Sequence[Page], analyzer: Analyzer) -> Segment:
         flat += map(number, others)
         edges.append(len(flat))
 
-    # Within a run the other forms follow all the words, so that phrases stay adjacent.
+    # Within a span the other forms follow all the words, so that phrases stay adjacent.
     rows = np.array(stream, np.int64) * 2
     del stream
-    run_ends, table, bounds = np.array(ends), np.array(flat, np.int32), np.array(edges)
+    span_ends, table, bounds = np.array(ends), np.array(flat, np.int32), np.array(edges)
     halves = []
     for half in (0, 1):
         positions, lengths = select_rows(bounds, rows + half)
-        halves.append((table[positions], starts_of(lengths)[run_ends]))
+        halves.append((table[positions], starts_of(lengths)[span_ends]))
     (in_order_ids, in_order_starts), (other_ids, other_starts) = halves
     tokens = np.insert(in_order_ids, in_order_starts[1:].repeat(np.diff(other_starts)), other_ids)
 
     starts = in_order_starts + other_starts
-    runs = Runs(np.array(of_page), starts, np.array(fields, np.int8), np.array(parts, np.int32))
+    kinds = np.array(fields, np.int8), np.array(parts, np.int32)
+    spans = Spans(np.array(of_page), starts, *kinds, np.diff(in_order_starts).astype(np.int32))
     words = list(word_ids)
-    return _invert(pages, words, analyzer.stems(words), tokens, runs)
+    return _invert(pages, words, analyzer.stems(words), tokens, spans)
 
 
 def merge(sources: Sequence[tuple[Segment, Ints]]) -> Segment:
@@ -185,14 +230,14 @@ def merge(sources: Sequence[tuple[Segment, Ints]]) -> Segment:
     for segment, rows in sources:
         stems.update(zip(segment.words, segment.stems, strict=True))
         renumbered = np.array([word_ids[word] for word in segment.words], np.int32)
-        kept, run_counts = select_rows(segment.runs.of_page, rows)
-        positions, lengths = select_rows(segment.runs.starts, kept)
-        kinds = segment.runs.fields[kept], segment.runs.parts[kept]
-        columns.append((renumbered[segment.tokens[positions]], run_counts, lengths, *kinds))
-    tokens, run_counts, lengths, fields, parts = map(np.concatenate, zip(*columns, strict=True))
+        kept, span_counts = select_rows(segment.spans.of_page, rows)
+        positions, lengths = select_rows(segment.spans.starts, kept)
+        kinds = segment.spans.fields[kept], segment.spans.parts[kept], segment.spans.lengths[kept]
+        columns.append((renumbered[segment.tokens[positions]], span_counts, lengths, *kinds))
+    tokens, span_counts, lengths, *rest = map(np.concatenate, zip(*columns, strict=True))
     pages = [segment.pages[row] for segment, rows in sources for row in rows.tolist()]
-    runs = Runs(starts_of(run_counts), starts_of(lengths), fields, parts)
-    merged = _invert(pages, list(stems), list(stems.values()), tokens, runs)
+    spans = Spans(starts_of(span_counts), starts_of(lengths), *rest)
+    merged = _invert(pages, list(stems), list(stems.values()), tokens, spans)
     filled = [source for source in sources if len(source[1])] or sources
     keys = set.intersection(*(set(segment.vectors) for segment, _ in filled))
     return replace(merged, vectors={key: _merge_vectors(filled, key) for key in keys})
@@ -209,7 +254,7 @@ def _merge_vectors(sources: Sequence[tuple[Segment, Ints]], key: str) -> Vectors
 
 
 def _invert(
-    pages: Sequence[Page], words: list[str], stems: list[str], tokens: Ints, runs: Runs
+    pages: Sequence[Page], words: list[str], stems: list[str], tokens: Ints, spans: Spans
 ) -> Segment:
     used = np.flatnonzero(np.bincount(tokens, minlength=len(words))).tolist()
     used.sort(key=words.__getitem__)
@@ -220,21 +265,21 @@ def _invert(
 
     unit_counts = np.array([OWN_FIELDS + len(page.links) for page in pages], np.int64)
     unit_starts = starts_of(unit_counts)
-    run_units = unit_starts[:-1].repeat(np.diff(runs.of_page)) + runs.fields
-    run_units += runs.parts * (runs.fields == Field.LINK)
-    run_lengths = np.diff(runs.starts)
+    span_units = unit_starts[:-1].repeat(np.diff(spans.of_page)) + spans.fields
+    span_units += spans.parts * (spans.fields == Field.LINK)
+    span_lengths = np.diff(spans.starts)
     keys = tokens.astype(np.int64) << 32
-    keys |= run_units.repeat(run_lengths)
+    keys |= span_units.repeat(span_lengths)
     keys, counts = np.unique(keys, return_counts=True)
     posted, units = keys >> 32, keys.astype(np.int32)
     opens_page = np.diff(posted << 32 | owners(unit_counts)[units], prepend=-1) != 0
-    postings = Postings(
+    postings = InvertedIndex(
         starts_of(np.bincount(posted, minlength=len(order))),
         units,
         counts.astype(np.int32),
         np.bincount(posted[opens_page], minlength=len(order)),
         unit_starts,
-        np.bincount(run_units, run_lengths, int(unit_starts[-1])).astype(np.int32),
+        np.bincount(span_units, span_lengths, int(unit_starts[-1])).astype(np.int32),
     )
     route_ids = _numbering()
     link_routes = [route_ids[routes] for page in pages for _, routes in page.links]
@@ -244,7 +289,7 @@ def _invert(
         [stems[word] for word in order],
         renumbered[used],
         tokens,
-        runs,
+        spans,
         postings,
         list(route_ids),
         np.array(link_routes, np.int32),

@@ -1,4 +1,4 @@
-"""Embeds an index, and compares a query with it.
+"""Embeds an index, and takes the dot products of a query with it.
 
 Vectors are unit length, scaled by `UNIT` and rounded. Their dot products are then whole numbers
 under 2**24, which float32 holds exactly, so a cosine does not depend on how BLAS orders the sum
@@ -98,3 +98,26 @@ class Space(NamedTuple):
             sections.append(vectors.sections[chunks])
         values = np.concatenate(dots, dtype=np.float64) / UNIT**2
         return Cosines(values, starts_of(np.concatenate(counts)), np.concatenate(sections))
+
+    def to_some_chunks(self, index: Index, docs: Ints, numbers: Ints, queries: Floats) -> Floats:
+        """Cosines by page, chunk and query. `numbers` has a row of chunks for each page.
+
+        Chunks of a segment that has no vectors yet are embedded now, to the same effect.
+        """
+        key, vectors = self.key, []
+        for part, first, rows in index.by_part(docs):
+            wanted = numbers[first : first + len(rows)]
+            if stored := part.segment.vectors.get(key):
+                vectors.append(stored.chunks.take(stored.starts[rows, None] + wanted, axis=0))
+            else:
+                vectors.append(self._embed_chunks(part.segment, rows, wanted))
+        flat = np.concatenate(vectors, dtype=np.float32).reshape(-1, self.embedder.dims)
+        dots = (flat @ queries.T).reshape(*numbers.shape, len(queries))
+        return dots.astype(np.float64) / UNIT**2
+
+    def _embed_chunks(self, segment: Segment, rows: Ints, numbers: Ints) -> Ints:
+        texts = []
+        for row, wanted in zip(rows.tolist(), numbers.tolist(), strict=True):
+            chunks = self.chunker(segment.pages[row])
+            texts += [chunks[number].text for number in wanted]
+        return self.embedder.embed(texts).reshape(*numbers.shape, self.embedder.dims)

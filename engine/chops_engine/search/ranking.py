@@ -8,51 +8,14 @@ import numpy as np
 
 from ..base.arrays import Floats, Ints
 from ..base.stages import Stage
-from ..index.index import Index
-from ..index.vectors import Space
-from ..models.scale import Scales
-from ..pages.page import Page
-from ..text.analyzer import Field
+from ..index.reader import Reader
+from ..pages.page import Origin, Page
 from ..text.chunks import Chunk
 
-K1 = 1.2
-"""BM25's saturation."""
 
-FIELD_NAMES = {
-    Field.TITLE: "title",
-    Field.ALIAS: "other names",
-    Field.TAGS: "tags",
-    Field.DESCRIPTION: "description",
-    Field.PATH: "URL",
-    Field.HEADING: "headings",
-    Field.DEFINED: "defined terms",
-    Field.BODY: "text",
-    Field.CODE: "code",
-    Field.LINK: "links to it",
-}
-
-
-def idf(pages: int, df: Ints) -> Floats:
-    """Lucene's form of Robertson's inverse document frequency, which is never negative."""
-    weights: Floats = np.log((pages - df + 0.5) / (df + 0.5) + 1)
-    return weights
-
-
-def saturate(tf: Floats) -> Floats:
-    return tf * (K1 + 1) / (tf + K1)
-
-
-def best_first(index: Index, docs: Ints, scores: Floats) -> Ints:
-    """The positions that sort pages by falling score, and ties by path."""
-    return np.lexsort((index.path_order[docs], -scores))
-
-
-class DenseIndex(NamedTuple):
-    """One model's view of the index."""
-
-    space: Space
-    scales: Scales
-    english_only: bool
+def best_first(reader: Reader, docs: Ints, scores: Floats) -> Ints:
+    """The positions that sort pages by falling score, and ties in the reader's order."""
+    return np.lexsort((reader.documents.order[docs], -scores))
 
 
 class Hit(NamedTuple):
@@ -79,17 +42,35 @@ class Hit(NamedTuple):
     def line(self) -> int:
         return self.page.sections[self.section].line if self.heading else self.page.title_line
 
+    @property
+    def origin(self) -> Origin:
+        """Where to open it, which may be in a file that the page includes."""
+        return self.page.origin(self.section) if self.heading else Origin(self.page.path, self.line)
+
 
 class Reason(NamedTuple):
-    """One signal's share of a score."""
+    """One feature's share of a score."""
 
     signal: str
     points: float
     text: str
 
 
+class Group(NamedTuple):
+    """A share of a score that an author can act on."""
+
+    label: str
+    points: float
+    quote: str = ""
+    """The page's own text behind it."""
+    line: int = 0
+    """Where that stands; 0 with no quote."""
+    remark: str = ""
+    """What there is to say besides, in our words."""
+
+
 class Evidence(NamedTuple):
-    """Why one page scores what it does. The points of `reasons` sum to the score."""
+    """Why one page scores what it does. The points of `reasons`, or of `groups`, sum to it."""
 
     hit: Hit
     reasons: Sequence[Reason]
@@ -98,6 +79,10 @@ class Evidence(NamedTuple):
     passage: Chunk | None = None
     """The chunk closest in meaning."""
     details: Sequence[str] = ()
+    groups: Sequence[Group] = ()
+    """The same ones, in the same order, for every page."""
+    cosine: float | None = None
+    """Of `passage`."""
 
 
 class Ranking(ABC):
@@ -106,7 +91,7 @@ class Ranking(ABC):
     digits = 1
     """How many decimals of a score are worth showing."""
 
-    def __init__(self, query: str, index: Index, stage: Stage) -> None:
+    def __init__(self, query: str, index: Reader, stage: Stage) -> None:
         self.query = query
         self.index = index
         self.stage = stage
@@ -121,7 +106,12 @@ class Ranking(ABC):
     def hits(self, limit: int | None = None) -> list[Hit]:
         docs = self.docs[:limit]
         pages = map(self.index.pages.__getitem__, docs)
-        return list(map(Hit, pages, self.scores, self._sections(docs)))
+        return [
+            Hit(page, score, best, tuple(others))
+            for page, score, (best, *others) in zip(
+                pages, self.scores, self._sections(docs), strict=False
+            )
+        ]
 
     def rank(self, path: str) -> int | None:
         """A page's place in the results, from 1."""
@@ -132,8 +122,13 @@ class Ranking(ABC):
         return self.evidence(path).reasons
 
     @abstractmethod
-    def _sections(self, docs: list[int]) -> list[int]:
-        """The best section of each of some results."""
+    def _sections(self, docs: list[int]) -> list[list[int]]:
+        """The sections to show for each of some results, best first."""
+
+    @property
+    @abstractmethod
+    def confidence(self) -> float | None:
+        """The chance that the first result answers the query; None if the ranker cannot tell."""
 
     @abstractmethod
     def margin(self, paths: Sequence[str]) -> float | None:

@@ -1,17 +1,43 @@
 """The one entry to ranking."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Protocol
 
 from ..base import limits
 from ..base.errors import ChopsError
 from ..base.stages import STAGES, Stage
+from ..base.steps import finish
 from ..config.settings import Settings
+from ..index.dense import DenseIndex
 from ..index.index import Index
-from .blend.ranker import BlendRanking
+from ..index.reader import Reader
+from ..pages.page import Page
 from .blend.weights import Weights
-from .classic.ranker import ClassicRanking
-from .ranking import DenseIndex, Ranking
+from .rankers import ranker_of
+from .ranking import Ranking
+
+
+class Searchable(Protocol):
+    """What cases are judged on: the pages in memory, or the published files."""
+
+    @property
+    def index(self) -> Reader: ...
+
+    @property
+    def settings(self) -> Settings: ...
+
+    @property
+    def stage(self) -> Stage: ...
+
+    def search(self, query: str) -> Ranking: ...
+
+
+def checked(query: str) -> str:
+    """The query as it is searched, unless it is too long."""
+    if len(query) > limits.QUERY_CHARS:
+        raise ChopsError(f"the query is over the limit of {limits.QUERY_CHARS:,} characters")
+    return query.encode(errors="replace").decode()
 
 
 @dataclass(frozen=True)
@@ -19,7 +45,7 @@ class Searcher:
     index: Index
     settings: Settings
     dense: Mapping[Stage, DenseIndex]
-    """The stages above `keyword` for which the index has vectors."""
+    """The stages above `keyword`. The index has every static vector; the encoder's can wait."""
     weights: Weights | None = None
     """Replaces the blend's own weights."""
 
@@ -28,9 +54,13 @@ class Searcher:
         return STAGES[len(self.dense)]
 
     def search(self, query: str) -> Ranking:
-        if len(query) > limits.QUERY_CHARS:
-            raise ChopsError(f"the query is over the limit of {limits.QUERY_CHARS:,} characters")
-        query = query.encode(errors="replace").decode()
-        if self.settings.ranking == "classic":
-            return ClassicRanking(query, self.index, self.settings, self.dense.get("static"))
-        return BlendRanking(query, self.index, self.settings, self.dense, self.weights)
+        rank = ranker_of(self.settings).rank
+        return rank(checked(query), self.index, self.settings, self.dense, self.weights)
+
+    def updated(self, changed: Sequence[Page], removed: Iterable[str] = ()) -> "Searcher":
+        """A searcher with these pages added or replaced, and those paths gone."""
+        index = self.index.updated(changed, removed)
+        if static := self.dense.get("static"):
+            for segment in static.space.missing(index):
+                index = index.with_segment(segment, finish(static.space.embed(segment)))
+        return replace(self, index=index)

@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..base.languages import COMPOUNDING, algorithm_of, stemmer_for
-from ..pages.page import CODE, Page
 from . import patterns
 from .patterns import LONGEST_WORD
 
@@ -36,23 +35,6 @@ _CLASSIC_LETTERS = str.maketrans(
 )
 _CLASSIC_WORD = re.compile(r"[^\W_]+")
 _CLASSIC_COMPOUND = re.compile(r"(?<![^\W_])[^\W_]++(?:[-_.][^\W_]++)+")
-
-
-class Field:
-    """Plain integers, since numpy is slow to convert an enum."""
-
-    TITLE = 0
-    ALIAS = 1
-    TAGS = 2
-    DESCRIPTION = 3
-    PATH = 4
-    HEADING = 5
-    DEFINED = 6
-    BODY = 7
-    CODE = 8
-    LINK = 9
-    """The text of a link. It is stored with its source and counts for its target."""
-    COUNT = 10
 
 
 class Span(NamedTuple):
@@ -110,7 +92,7 @@ def joined(text: str) -> list[str]:
 
 
 class Analyzer:
-    """The blend's view of text: stemmed, with code, and with every form that people type."""
+    """The blend's view of text: stemmed, and with every form that people type."""
 
     def __init__(self, language: str) -> None:
         self.algorithm = algorithm_of(language)
@@ -123,12 +105,6 @@ class Analyzer:
         self.stem = functools.lru_cache(_REMEMBERED)(self._stem)
         self.piece_stems = functools.lru_cache(_REMEMBERED)(self._piece_stems)
         self.spans = functools.lru_cache(_REMEMBERED // 16)(self._spans_as_written)
-
-    def admits(self, page: Page) -> bool:
-        if page.hidden:
-            return False
-        is_listing = page.path.rpartition("/")[2].startswith("_index.")
-        return not is_listing or bool(page.description or any(s.text for s in page.sections))
 
     def words(self, piece: str) -> tuple[list[str], list[str]]:
         """The words of a piece with no spaces, in order, and its other searchable forms."""
@@ -222,39 +198,12 @@ class Analyzer:
                 for part in _CAMEL_PART.finditer(cased, *word.span()):
                     yield Span(part[0].lower(), *part.span())
 
-    def runs(self, page: Page) -> Iterator[tuple[int, int, str]]:
-        """A page's stretches of text, each with its field and its section or link number."""
-        yield Field.TITLE, 0, page.title
-        for alias in page.aliases:
-            yield Field.ALIAS, 0, alias
-        if page.tags:
-            yield Field.TAGS, 0, " ".join(page.tags)
-        if page.description:
-            yield Field.DESCRIPTION, 0, page.description
-        yield Field.PATH, 0, " ".join(_CLASSIC_WORD.findall(page.url.removesuffix(".html")))
-        for number, section in enumerate(page.sections):
-            if heading := page.heading(number):
-                yield Field.HEADING, number, heading
-            if section.defined:
-                yield Field.DEFINED, number, section.defined
-            if CODE in section.kinds:
-                blocks = list(zip(section.kinds, section.text.split("\n"), strict=True))
-                yield Field.BODY, number, " ".join([t for kind, t in blocks if kind != CODE])
-                yield Field.CODE, number, " ".join([t for kind, t in blocks if kind == CODE])
-            else:
-                yield Field.BODY, number, section.text
-        for number, (label, _) in enumerate(page.links):
-            yield Field.LINK, number, label
-
 
 class ClassicAnalyzer(Analyzer):
-    """chops-search's view of text: unstemmed, without code, and without section pages."""
+    """chops-search's view of text: unstemmed, with compounds whole too."""
 
     def __init__(self) -> None:
         super().__init__("none")
-
-    def admits(self, page: Page) -> bool:
-        return not page.hidden and not page.path.rpartition("/")[2].startswith("_index.")
 
     def words(self, piece: str) -> tuple[list[str], list[str]]:
         lower = _without_accents(piece).lower()
@@ -266,14 +215,6 @@ class ClassicAnalyzer(Analyzer):
 
     def _fold(self, text: str) -> str:
         return _without_accents(text)
-
-    def runs(self, page: Page) -> Iterator[tuple[int, int, str]]:
-        yield Field.TITLE, 0, page.title
-        yield Field.TAGS, 0, " ".join(page.tags)
-        yield Field.DESCRIPTION, 0, page.description
-        for number, section in enumerate(page.sections):
-            prose = (block.text for block in section.blocks() if block.kind != CODE)
-            yield Field.BODY, number, " ".join([section.heading, *prose])
 
 
 def _has(pattern: str, text: str) -> bool:

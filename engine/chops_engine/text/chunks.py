@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
 
-from ..config.settings import Settings
 from ..pages.page import CODE, PROSE, Block, Page
 
 _BREAKS = (re.compile(r".*(?:[.!?] |[。！？])", re.S), re.compile(r".* ", re.S))
@@ -31,37 +31,24 @@ class Chunk(NamedTuple):
         return self.prefix + self.passage
 
 
-class Chunker(NamedTuple):
-    classic: bool
-    size: int
+@dataclass(frozen=True)
+class Chunker:
+    """Cuts each section by itself, and opens each chunk with the headings that lead to it."""
 
-    @classmethod
-    def of(cls, settings: Settings) -> "Chunker":
-        classic = settings.ranking == "classic"
-        return cls(classic, settings.chunk_chars or (600 if classic else 300))
+    size: int
+    usual_size: ClassVar[int] = 300
 
     @property
     def key(self) -> str:
-        return f"{'classic' if self.classic else 'blend'}{self.size}"
+        return f"{type(self).__name__}{self.size}"
 
     def __call__(self, page: Page) -> list[Chunk]:
         """A page's chunks. The first one says what the page as a whole is about."""
-        return self._classic(page) if self.classic else self._by_section(page)
-
-    def _classic(self, page: Page) -> list[Chunk]:
-        blocks = (
-            (number, block)
-            for number, section in enumerate(page.sections)
-            for block in (Block(PROSE, section.line, section.heading), *section.blocks())
-            if block.kind != CODE and block.text
-        )
-        return [Chunk(0, page.title_line, " ".join([page.title, *page.tags])), *self._pack(blocks)]
-
-    def _by_section(self, page: Page) -> list[Chunk]:
         title = _NAME_JOINT.sub(" ", page.title)  # The encoder reads `GetRemote` better as words.
         prose = (b.text for s in page.sections for b in s.blocks() if b.kind != CODE)
         summary = page.description or next(prose, "")[:_SUMMARY_CHARS]
-        about = " ".join(filter(None, [f"{title}.", summary, ", ".join(page.tags)]))
+        labels = [*page.keywords, *page.tags]
+        about = " ".join(filter(None, [f"{title}.", summary, ", ".join(labels)]))
         chunks = [Chunk(0, page.title_line, about[: 2 * self.size])]
         trail: list[tuple[int, str]] = []
         for number, section in enumerate(page.sections):
@@ -105,3 +92,18 @@ class Chunker(NamedTuple):
             yield text[start:end].strip()
             start = end
         yield text[start:]
+
+
+class PageChunker(Chunker):
+    """chops-search's way: the title and tags, then the prose without regard to sections."""
+
+    usual_size = 600
+
+    def __call__(self, page: Page) -> list[Chunk]:
+        blocks = (
+            (number, block)
+            for number, section in enumerate(page.sections)
+            for block in (Block(PROSE, section.line, section.heading), *section.blocks())
+            if block.kind != CODE and block.text
+        )
+        return [Chunk(0, page.title_line, " ".join([page.title, *page.tags])), *self._pack(blocks)]

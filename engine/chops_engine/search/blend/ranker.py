@@ -1,221 +1,235 @@
-"""The default ranker: a weighted sum of named signals.
+"""The default ranker. A search is five steps: parse, select, compute features, score, cut.
 
-Postings and centroids give every page a rough score. Only the most promising are then read word
-by word and chunk by chunk, so the cost of a query hardly grows with the site.
+Only the candidates are read word by word and chunk by chunk, so the cost of a query hardly grows
+with the site.
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from ...base.arrays import Bools, Floats, Ints
-from ...base.stages import STAGES, Stage
+from ...base.arrays import Floats, Ints
+from ...base.stages import Stage
 from ...base.wording import quoted
 from ...config.settings import Settings
-from ...index.index import Index
+from ...index.dense import DenseReader
+from ...index.reader import PageVectors, Reader
 from ...text.analyzer import is_latin
 from .. import filters
 from ..query import parse
-from ..ranking import DenseIndex, Evidence, Hit, Ranking, best_first
-from . import reasons
-from .keyword_signals import Words, WordSignals
-from .meaning_signals import Sense
-from .relevance import chance, log_odds, relevance_signals
-from .scoring import FIXED_WEIGHTS, MEANING_SIGNALS, Signals, settled
+from ..ranking import Evidence, Hit, Ranking, Reason, best_first
+from . import candidates, evidence, relevance
+from .constants import CONSTANTS
+from .matches import Matches, Passages
+from .scoring import Values, best_sections, features_of, page_weights, score
+from .terms import QueryPostings, shortened
 from .weights import Weights, fitted
 
-_CANDIDATES = 32
-_COMPLETE = 16
-_PROMISE_OF_MEANING = {"static": 0.7, "contextual": 1.2}
-_TAIL = 4.0
-"""Scores are log odds, so a page this far behind is some 50 times less likely to be wanted."""
-_RELATED = 0.3
-"""The closeness that a page needs to be listed without having any word of the query."""
-_THIN = 0.1
+
+class Encoding(NamedTuple):
+    """The contextual stage: static vectors shortlist chunks, and the encoder reads only those."""
+
+    static: DenseReader
+    encoder: DenseReader
+
+    def passages(self, text: str, docs: Ints) -> Passages:
+        shortlist = self.static.shortlist(text, docs, CONSTANTS.shortlist)
+        return Passages(shortlist, self.encoder.chunk_similarities(text, docs, shortlist))
+
+
+class Scored(NamedTuple):
+    values: Values
+    weights: dict[str, float]
+    scores: Floats
+    relevance: float
+    """The chance that the query is about the site."""
 
 
 class BlendRanking(Ranking):
     def __init__(
         self,
         text: str,
-        index: Index,
+        index: Reader,
         settings: Settings,
-        dense: Mapping[Stage, DenseIndex],
+        vectors: PageVectors | None = None,
+        encoding: Encoding | None = None,
         weights: Weights | None = None,
     ) -> None:
-        super().__init__(text, index, STAGES[len(dense)])
+        super().__init__(text, index, _stage(vectors, encoding))
         self._settings = settings
-        meaning = dense.get(self.stage)
-        self.parsed = query = parse(text, index, meaning.space.embedder.knows if meaning else None)
-        self._allowed = filters.allowed(query, index) if query.is_filtered else index.live
-        self.signals: Signals | None = None
-        self.relevance = 1.0
+        self.scored: Scored | None = None
         self.abstained = False
-        if not query.terms or not index:
+        self.parsed = query = shortened(parse(text, index, vectors.knows if vectors else None))
+        self._allowed = filters.allowed(query, index)
+        if not query.terms or not index.doc_ids:
             if query.is_filtered:
                 self.docs = [doc for doc in index.doc_ids.values() if self._allowed[doc]]
                 self.scores = [0.0] * len(self.docs)
             return
 
-        self.words = words = Words(query, index)
-        self.stems = [t.stem for t in query.terms if not t.minor] + list(query.completions)
-        self._foreign = self._is_foreign(meaning)
-        self.scored_at: Stage = "keyword" if self._foreign else self.stage
-        self._dense = dense
-        self._sense = Sense(words, meaning) if meaning and not self._foreign else None
-        self._table = (weights or fitted())[self.scored_at]
-
-        promise = words.promise() - 0.3 * index.in_edition
-        if self._sense:
-            promise += _PROMISE_OF_MEANING[self.stage] * self._sense.closeness
-        promise = settled(promise)
-        eligible = (self._allowed if self._sense else self._allowed & (words.bm25f > 0)).nonzero()[
-            0
+        self.terms = terms = QueryPostings(query, index)
+        self.stems = [
+            stem for stem, term in zip(terms.stems, terms.term_of, strict=True) if terms.major[term]
         ]
-        chosen = _most_promising(index, eligible, promise, _CANDIDATES)
-        # Pages with every word are candidates however far off they are in meaning.
-        complete = (self._allowed & words.present[words.major].all(axis=0)).nonzero()[0]
-        self._rank(_union(chosen, _most_promising(index, complete, promise, _COMPLETE)))
-        if self.abstained and len(complete) > _COMPLETE:
+        self._foreign = _is_foreign(terms, encoding.encoder if encoding else vectors)
+        self.vectors, self._encoding = (None, None) if self._foreign else (vectors, encoding)
+        self.scored_at = _stage(self.vectors, self._encoding)
+        self._fitted = (weights or fitted())[self.scored_at]
+
+        by_words = candidates.keyword_scores(terms)
+        self._centroids = (
+            self.vectors.similarities(query.text, by_words) if self.vectors else None
+        )
+        first = candidates.first_pass(terms, by_words, self._centroids)
+        eligible = self._allowed if self.vectors else self._allowed & (terms.bm25f > 0)
+        complete = candidates.complete_pages(terms, self._allowed)
+        docs = candidates.select(terms, first, eligible, complete)
+        if not len(docs):
+            return
+        self.scored = scored = self._score(docs)
+        if self._is_off_topic(scored) and len(complete) > CONSTANTS.complete_candidates:
             # Before answering with nothing, make sure that no section holds all the words.
-            whole = complete[WordSignals(words, complete).whole]
-            if len(whole):
-                self._rank(_union(chosen, _most_promising(index, whole, promise, _COMPLETE)))
-
-    def _rank(self, candidates: Ints) -> None:
-        self.signals = signals = self._signals(candidates)
-        self.literal = bool(signals.words.whole.any())
-        self._weights = {
-            **(self._table.literal if self.literal else self._table.loose),
-            **FIXED_WEIGHTS,
-        }
-        for name in MEANING_SIGNALS[self.scored_at]:
-            self._weights[name] *= self._settings.meaning_weight
-        self._scores = signals.scores(self._weights)
-        self._order = best_first(self.index, candidates, self._scores)
-
-        self.abstained = False
-        if not (self.literal or self._foreign or self.parsed.phrases):
-            self.relevance = chance(self.relevance_signals(), self._table.relevance)
-            self.abstained = self.relevance < self._settings.min_relevance
+            whole = complete[Matches(terms, complete).is_whole]
+            self.scored = scored = self._score(candidates.select(terms, first, eligible, whole))
+        self.abstained = self._is_off_topic(scored)
         if not self.abstained:
-            listed = self._order[self._worth_listing(signals)[self._order]]
-            self.docs, self.scores = candidates[listed].tolist(), self._scores[listed].tolist()
+            self._cut(scored)
 
-    def relevance_signals(self) -> dict[str, float]:
-        assert self.signals
-        static = self._sense
-        if self.scored_at == "contextual":
-            static = Sense(self.words, self._dense["static"])
-        return relevance_signals(self.signals, static)
+    def _features(self, docs: Ints) -> Values:
+        passages = self._encoding.passages(self.parsed.text, docs) if self._encoding else None
+        return features_of(Matches(self.terms, docs, self._centroids, passages), self.scored_at)
 
-    def _signals(self, docs: Ints) -> Signals:
-        return Signals.of(docs, self.scored_at, self.words, self._sense)
+    def _score(self, docs: Ints) -> Scored:
+        values = self._features(docs)
+        literal = values.is_literal
+        weights = page_weights(self._fitted, literal, self._settings.meaning_weight)
+        if literal or self._foreign or self.parsed.phrases:
+            chance = 1.0
+        elif relevance.is_unheard_of(values, self.vectors):
+            chance = 0.0
+        else:
+            features = relevance.relevance_features(values, self.vectors)
+            chance = relevance.chance(features, self._fitted.relevance)
+        return Scored(values, weights, score(values.pages, weights), chance)
 
-    def _is_foreign(self, meaning: DenseIndex | None) -> bool:
-        """Whether the query is in a language that the model and the fitted weights do not know."""
-        index, words = self.index, self.words
-        if meaning and not meaning.english_only:
-            return False
-        if index.mostly_foreign or not is_latin(self.parsed.text):
-            return True
-        best = (words.bm25f == words.bm25f.max()).nonzero()[0]
-        if not index.foreign[best].all() or words.coverage[best].max() < 0.5:
-            return False
-        # It is, if a word of it occurs only in pages that are not English.
-        return bool(((words.df > 0) & ~words.present[:, ~index.foreign].any(axis=1)).any())
+    def _is_off_topic(self, scored: Scored) -> bool:
+        return scored.relevance < self._settings.min_relevance
 
-    def _worth_listing(self, signals: Signals) -> Bools:
-        related = self.words.any_in(signals.docs)
-        if signals.meaning:
-            related |= signals.meaning.best() >= _RELATED
-        close = self._scores >= self._scores.max(initial=-math.inf) - _TAIL
-        exact = signals.words.whole | bool(self.parsed.phrases)
-        listed: Bools = exact | (close & related)
-        return listed
+    def _cut(self, scored: Scored) -> None:
+        docs, scores = scored.values.matches.docs, scored.scores
+        order = best_first(self.index, docs, scores)
+        order = order[relevance.worth_listing(scored.values, scores)[order]]
+        order = order[relevance.newest_versions(self.index, docs[order])]
+        self.docs, self.scores = docs[order].tolist(), scores[order].tolist()
 
-    def _sections(self, docs: list[int]) -> list[int]:
-        if self.signals is None:
-            return [0] * len(docs)
-        return self.signals.best_sections(self.signals.docs.searchsorted(docs).tolist())
+    def relevance_features(self) -> dict[str, float]:
+        assert self.scored
+        return relevance.relevance_features(self.scored.values, self.vectors)
 
-    def _locate(self, doc: int) -> tuple[Signals, int]:
-        """A page's signals, from the same code whether or not it was a candidate."""
-        assert self.signals
-        at = int(self.signals.docs.searchsorted(doc))
-        if doc in self.signals.docs[at : at + 1]:
-            return self.signals, at
-        return self._signals(np.array([doc])), 0
+    @cached_property
+    def confidence(self) -> float:
+        if not (self.scored and self.docs):
+            return float(bool(self.docs))
+        scores, literal = self.scored.scores, self.scored.values.is_literal
+        features = relevance.confidence_features(self.relevance_features(), scores, literal)
+        return relevance.chance(features, self._fitted.confidence)
+
+    def _sections(self, docs: list[int]) -> list[list[int]]:
+        if self.scored is None:
+            return [[0] for _ in docs]
+        values = self.scored.values
+        pages = values.matches.docs.searchsorted(docs).tolist()
+        return best_sections(values, self._fitted.sections, pages)
+
+    def _locate(self, doc: int) -> tuple[Values, int]:
+        """A page's features, from the same code whether or not it was a candidate."""
+        assert self.scored
+        values, docs = self.scored.values, self.scored.values.matches.docs
+        at = int(docs.searchsorted(doc))
+        return values if doc in docs[at : at + 1] else self._features(np.insert(docs, at, doc)), at
 
     def margin(self, paths: Sequence[str]) -> float | None:
-        if self.signals is None:
+        if self.scored is None:
             return None
         if not paths:
-            floor = self._settings.min_relevance
-            return (
-                None
-                if self.docs or not self.abstained
-                else log_odds(floor) - log_odds(self.relevance)
-            )
-        own = [self.index.doc_ids[path] for path in paths]
-        ranked = zip(
-            self.signals.docs[self._order].tolist(),
-            self._scores[self._order].tolist(),
-            strict=True,
-        )
-        scores = dict(ranked)
-        rival = next((score for doc, score in scores.items() if doc not in own), None)
-        best = max((scores[doc] for doc in own if doc in scores), default=None)
-        return None if rival is None or best is None or self.abstained else float(best - rival)
+            if not (self.abstained and self.scored.relevance):
+                return None
+            floor = relevance.log_odds(self._settings.min_relevance)
+            return floor - relevance.log_odds(self.scored.relevance)
+        docs, scores = self.scored.values.matches.docs, self.scored.scores
+        own = np.isin(docs, [self.index.doc_ids[path] for path in paths])
+        if self.abstained or own.all() or not own.any():
+            return None
+        return float(scores[own].max() - scores[~own].max())
 
     def is_thin(self, margin: float) -> bool:
-        return margin < _THIN
+        return margin < CONSTANTS.thin_margin
 
     def notes(self) -> list[str]:
         query = self.parsed
         notes = [f"searched for '{new}', not '{old}'" for old, new in query.corrections.items()]
-        if query.cut_short and query.completions:
-            notes.append(f"completed the last word to {quoted(query.completions.values())}")
+        if query.cut_short:
+            words = (each.word for each in query.expansions if each.kind == "completion")
+            notes.append(f"completed the last word to {quoted(words)}")
         if query.is_filtered:
-            notes.append(f"filters allow {int(self._allowed.sum())} of {len(self.index)} pages")
-        if self.signals is None:
+            pages = len(self.index.doc_ids)
+            notes.append(f"filters allow {int(self._allowed.sum())} of {pages} pages")
+        if not (query.terms and self.index.doc_ids):
             return notes
-        if unknown := [
-            t.word for t, df in zip(query.terms, self.words.df, strict=True) if not (df or t.minor)
-        ]:
+        absent = self.terms.major & (self.terms.df == 0)
+        if unknown := [term.word for term, no in zip(query.terms, absent, strict=True) if no]:
             notes.append(f"no page has {quoted(unknown)}")
         if self.scored_at != self.stage:
             notes.append("ranked by words alone, since the model reads only English")
-        if self.abstained:
+        if self.scored and self.abstained:
+            percent = math.floor(self.scored.relevance * 100)
             notes.append(
-                f"taken to be off topic: the chance that it is about this site is "
-                f"{math.floor(self.relevance * 100)}%, and min_relevance asks for "
-                f"{self._settings.min_relevance:.0%}"
+                f"taken to be off topic: the chance that it is about this site is {percent}%"
             )
         return notes
+
+    def reasons(self, path: str) -> Sequence[Reason]:
+        if self.scored is None:
+            return []
+        return evidence.reasons(*self._locate(self.index.doc_ids[path]), self.scored.weights)
 
     def evidence(self, path: str) -> Evidence:
         doc = self.index.doc_ids[path]
         page = self.index.pages[doc]
-        if self.signals is None:
+        if self.scored is None:
             return Evidence(Hit(page, 0.0, 0), [], {})
-        signals, at = self._locate(doc)
-        hit = Hit(page, float(signals.scores(self._weights)[at]), signals.best_sections([at])[0])
-        evidence = reasons.tell(signals, at, hit, self._weights)
+        values, at = self._locate(doc)
+        best, *others = best_sections(values, self._fitted.sections, [at])[0]
+        hit = Hit(page, float(score(values.pages, self.scored.weights)[at]), best, tuple(others))
+        chunk = cosine = None
+        if self._encoding and (passages := values.matches.passages):
+            closest = int(passages.similarities.whole[at].argmax())
+            chunk = self._encoding.encoder.chunk(doc, int(passages.shortlist.numbers[at, closest]))
+            cosine = float(passages.similarities.cosines[at, closest])
+        elif self.vectors:
+            chunk = self.vectors.closest_chunk(self.parsed.text, doc)
+        found = evidence.gather(values, at, hit, self.scored.weights, chunk)._replace(cosine=cosine)
         if not self._allowed[doc]:
-            return evidence._replace(details=["a filter or phrase of the query rules it out"])
-        return evidence
+            return found._replace(details=["a filter or phrase of the query rules it out"])
+        return found
 
 
-def _most_promising(index: Index, docs: Ints, promise: Floats, count: int) -> Ints:
-    if len(docs) > count:
-        values = promise[docs]
-        docs = docs[values >= np.partition(values, -count)[-count]]
-    if len(docs) > count:
-        docs = docs[best_first(index, docs, promise[docs])[:count]]
-    return docs
+def _stage(vectors: PageVectors | None, encoding: Encoding | None) -> Stage:
+    return "contextual" if encoding else "static" if vectors else "keyword"
 
 
-def _union(some: Ints, others: Ints) -> Ints:
-    return np.array(sorted({*some.tolist(), *others.tolist()}), np.intp)
+def _is_foreign(terms: QueryPostings, model: PageVectors | None) -> bool:
+    """Whether the query is in a language that the model and the fitted weights do not know."""
+    reader = terms.reader
+    if model and not model.english_only:
+        return False
+    if reader.mostly_foreign or not is_latin(terms.query.text):
+        return True
+    best = terms.bm25f == terms.bm25f.max()
+    if not reader.foreign[best].all() or terms.coverage[best].max() < CONSTANTS.foreign_coverage:
+        return False
+    # It is, if a word of it occurs only in pages that are not English.
+    return bool(((terms.df > 0) & ~terms.present[:, ~reader.foreign].any(axis=1)).any())

@@ -1,51 +1,99 @@
-"""Tells a query about the site from one about something else."""
+"""The last step: which pages are worth listing, and whether the site answers the query at all."""
 
 import math
 from collections.abc import Mapping
 
 import numpy as np
 
-from .meaning_signals import Sense
-from .scoring import Signals
+from ...base.arrays import Bools, Floats, Ints
+from ...index.reader import PageVectors, Reader
+from .constants import CONSTANTS
+from .scoring import Values
 
-_LARGEST_FITTED = 400_000
-"""In words. The model is not trusted to extrapolate to larger sites."""
+_LARGEST_EXPONENT = 700
+_LEAST_CHANCE = 1e-9
 
 
-def relevance_signals(signals: Signals, static: Sense | None) -> dict[str, float]:
-    words, by_meaning = signals.words.words, signals.meaning
-    query, index = words.query, words.index
-    known = np.count_nonzero(words.df[words.major])
+def worth_listing(values: Values, scores: Floats) -> Bools:
+    """Pages near the winner that have a word or the meaning, and all that have every word."""
+    matches = values.matches
+    related = matches.terms.bm25f[matches.docs] > 0
+    if matches.passages:
+        related |= matches.passages.similarities.whole.max(axis=1) >= CONSTANTS.related
+    elif matches.centroids is not None:
+        related |= values.pages["centroid"] >= CONSTANTS.related
+    is_near = scores >= scores.max() - CONSTANTS.tail
+    listed: Bools = matches.is_whole | bool(matches.terms.query.phrases) | (is_near & related)
+    return listed
+
+
+def newest_versions(reader: Reader, docs: Ints) -> Bools:
+    """Marks all but the later-ranked versions of a page that is in `docs` more than once."""
+    kept = np.ones(len(docs), np.bool_)
+    if reader.documents.ages[docs].any():
+        seen = set()
+        for at, doc in enumerate(docs.tolist()):
+            canonical = reader.pages[doc].canonical
+            kept[at] = not canonical or canonical not in seen
+            seen.add(canonical)
+    return kept
+
+
+def is_unheard_of(values: Values, vectors: PageVectors | None) -> bool:
+    """Whether no page holds any word of the query, and the model does not know them either."""
+    terms = values.matches.terms
+    words = (term.word for term in terms.query.terms if not term.minor)
+    return not terms.df.any() and not (vectors and any(map(vectors.knows, words)))
+
+
+def relevance_features(values: Values, vectors: PageVectors | None) -> dict[str, float]:
+    """What tells a query about the site from one about something else."""
+    matches = values.matches
+    terms, documents = matches.terms, matches.documents
+    query, known = terms.query, int(np.count_nonzero(terms.df))
     found = {
         "bias": 1.0,
         "known_words": math.log1p(known),
         "no_word": float(not known),
+        "unknown": float(terms.shares @ (terms.major & (terms.df == 0))),
         # The larger the site, the less it means that it has a word.
-        "site_size": math.log1p(min(index.word_count, _LARGEST_FITTED)) / 10,
-        "together": float(signals.words.together().max(initial=0)),
-        "phrase": float(signals.values["phrase"].max(initial=0)),
+        "site_size": math.log1p(min(documents.word_count, CONSTANTS.largest_fitted_site)),
         "guessed": float(bool(query.corrections) or query.cut_short),
+        **{name: float(values.pages[name].max()) for name in ("section", "passage", "phrase")},
     }
-    if static and by_meaning:
-        found["passage"] = float(by_meaning.best().max(initial=0))
+    if vectors and matches.centroids is not None:
+        found["centroid"] = float(matches.centroids[matches.docs].max())
         # Static vectors keep the register of a text, which the encoder is trained to ignore.
-        found["register"] = static.whole_site()
-        if by_meaning.sense is not static:
-            found["subject"] = by_meaning.sense.whole_site()
+        found["register"] = float(matches.centroids @ documents.live) / documents.count
         # Words too rare for the model's vocabulary are more often jargon than small talk.
-        rare = [not static.meaning.space.embedder.knows(t.word) for t in query.terms if not t.minor]
-        found["jargon"] = sum(rare) / len(rare)
+        rare = [not vectors.knows(term.word) for term in query.terms if not term.minor]
+        found["jargon"] = sum(rare) / max(1, len(rare))
         # A stray query has one word that fits the site well, and others that do not.
-        alone = static.words_alone().tolist()
+        alone = vectors.word_similarities(query.text).tolist()
         found["average_word"], found["oddest_word"] = sum(alone) / len(alone), min(alone)
-    return {name: round(value, 9) for name, value in found.items()}
+    if matches.passages:
+        found |= {name: float(values.pages[name].max()) for name in ("closest", "each_word")}
+    return {name: round(value, CONSTANTS.digits) for name, value in found.items()}
 
 
-def chance(signals: Mapping[str, float], weights: Mapping[str, float]) -> float:
-    odds = sum(weights[name] * value for name, value in signals.items())
-    return 1 / (1 + math.exp(min(-odds, 700)))
+def confidence_features(
+    relevance: Mapping[str, float], scores: Floats, literal: bool
+) -> dict[str, float]:
+    """What tells whether the first result is right. A score alone does not; a lead helps."""
+    best = float(scores.max())
+    return {
+        **relevance,
+        "literal": float(literal),
+        "best": min(best, CONSTANTS.fixed_weights["keyword"]),
+        "lead": float(1 / np.exp(scores - best).sum()),
+    }
+
+
+def chance(features: Mapping[str, float], weights: Mapping[str, float]) -> float:
+    odds = sum(weights[name] * value for name, value in features.items())
+    return 1 / (1 + math.exp(min(-odds, _LARGEST_EXPONENT)))
 
 
 def log_odds(probability: float) -> float:
-    probability = min(max(probability, 1e-9), 1 - 1e-9)
+    probability = min(max(probability, _LEAST_CHANCE), 1 - _LEAST_CHANCE)
     return math.log(probability / (1 - probability))

@@ -8,20 +8,14 @@ import numpy as np
 from ...base.arrays import Bools, Floats, Ints, sum_by
 from ...base.wording import excerpt, ordinal
 from ...config.settings import Settings
+from ...index.dense import DenseIndex
+from ...index.fields import FIELD_NAMES, Field
 from ...index.index import Index
-from ...text.analyzer import Field
-from ..ranking import (
-    FIELD_NAMES,
-    DenseIndex,
-    Evidence,
-    Hit,
-    Ranking,
-    Reason,
-    best_first,
-    idf,
-    saturate,
-)
+from ..bm25 import K1, idf, length_norm, saturate
+from ..ranking import Evidence, Group, Hit, Ranking, Reason, best_first
 
+_MIN_PREFIX = 3
+_FLOOR, _FLOOR_DIMS = 0.2, 256
 _COMPLETIONS = 8
 _COMPLETION_WEIGHT = 0.5
 _THIN = 0.005
@@ -29,7 +23,7 @@ _THIN = 0.005
 
 def derived_floor(dims: int) -> float:
     """Chance cosines grow as dimensions fall."""
-    return 0.2 * math.sqrt(256 / dims)
+    return _FLOOR * math.sqrt(_FLOOR_DIMS / dims)
 
 
 class KeywordSide:
@@ -40,7 +34,7 @@ class KeywordSide:
         emitted = [word for half in (0, 1) for piece in pieces for word in piece[half]]
         last = emitted[-1] if emitted else ""
         self.words = [word for word in dict.fromkeys(emitted) if word != last] + emitted[-1:]
-        found = index.completions(last) if len(last) >= 3 else {}
+        found = index.completions(last) if len(last) >= _MIN_PREFIX else {}
         self.completions = sorted(found, key=lambda word: (found[word], word))[:_COMPLETIONS]
         self.terms = self.words + self.completions
         self.scores: Floats = np.zeros(index.size)
@@ -51,18 +45,22 @@ class KeywordSide:
         weights[Field.TITLE] = settings.title_weight
         weights[Field.TAGS] = settings.tag_weight
         weights[Field.DESCRIPTION] = settings.desc_weight
-        self.matches = matches = index.matches(self.terms)
-        cells, shape = matches.stems * (index.size + 1) + matches.docs, (-1, index.size + 1)
+        self.matches = matches = index.postings(self.terms)
+        cells, shape = matches.stems * index.size + matches.docs, (len(self.terms), index.size)
 
         def table(values: Floats | Ints) -> Floats:
-            sums = sum_by(cells, values, len(self.terms) * shape[1])
-            return sums.reshape(shape)[:, :-1]
+            return sum_by(cells, values, math.prod(shape)).reshape(shape)
 
+        means = index.field_lengths.sum(axis=0) / max(1, len(index))
+        norms = length_norm(
+            index.field_lengths[matches.docs, matches.fields], means[matches.fields]
+        )
         self.df = np.count_nonzero(table(matches.counts), axis=1)
         idfs = idf(len(index), self.df)
         typed = len(self.words)
         mass = idfs * np.where(np.arange(len(self.terms)) < typed, 1, _COMPLETION_WEIGHT)
-        self.by_term = mass[:, None] * saturate(table(matches.normalised * weights[matches.fields]))
+        tf = table(matches.counts / norms * weights[matches.fields])
+        self.by_term = mass[:, None] * (K1 + 1) * saturate(tf)
         self.covered: Bools = np.zeros(index.size, np.bool_)
         if not typed:
             return
@@ -70,7 +68,7 @@ class KeywordSide:
         in_title = table((matches.fields == Field.TITLE) * 1.0) > 0
         self.covered[:] = in_title[: typed - 1].all(axis=0) & in_title[typed - 1 :].any(axis=0)
         listed = np.flatnonzero(self.scores > 0)
-        tiers = (index.path_order[listed], -self.scores[listed], ~self.covered[listed])
+        tiers = (index.documents.order[listed], -self.scores[listed], ~self.covered[listed])
         self.order = listed[np.lexsort(tiers)]
 
         potential = idfs[: typed - bool(self.completions and not self.df[typed - 1])].sum()
@@ -129,13 +127,17 @@ class ClassicRanking(Ranking):
         listed = listed[best_first(index, listed, self._fused[listed])]
         self.docs, self.scores = listed.tolist(), self._fused[listed].tolist()
 
-    def _sections(self, docs: list[int]) -> list[int]:
+    @property
+    def confidence(self) -> None:
+        return None
+
+    def _sections(self, docs: list[int]) -> list[list[int]]:
         ascending = np.array(sorted(docs), np.intp)
         found = self.index.occurrences(ascending, self.stems)
         body = found.fields == Field.BODY
-        width = int(found.sections.max(initial=0)) + 1
-        cells = np.unique(((found.pages * width + found.sections) << 16 | found.stems)[body])
-        rarity = idf(len(self.index), self.keyword.df)[cells & 0xFFFF]
+        width = int(found.parts.max(initial=0)) + 1
+        cells = np.unique(((found.pages * width + found.parts) << 16 | found.stems)[body])
+        rarity = idf(len(self.index.doc_ids), self.keyword.df)[cells & 0xFFFF]
         mass = np.bincount(cells >> 16, rarity, len(docs) * width).reshape(-1, width)
         sections = []
         for doc, row in zip(docs, ascending.searchsorted(docs).tolist(), strict=True):
@@ -146,7 +148,7 @@ class ClassicRanking(Ranking):
                 sections.append(self.semantic.cosines.best_chunk(page)[1])
             else:
                 sections.append(int(mass[row].argmax()))
-        return sections
+        return [[section] for section in sections]
 
     def margin(self, paths: Sequence[str]) -> float | None:
         """As a share of the top score, since fused scores have no natural unit."""
@@ -171,7 +173,9 @@ class ClassicRanking(Ranking):
         )
         if semantic:
             count = len(semantic.order)
-            notes.append(f"semantic floor {semantic.floor:.2f}: {count} of {len(self.index)} pass")
+            notes.append(
+                f"semantic floor {semantic.floor:.2f}: {count} of {len(self.index.doc_ids)} pass"
+            )
             verdict = "drops the semantic list" if self._uncorroborated else "passes"
             strong = "off" if settings.strong_cos is None else f"{settings.strong_cos:g}"
             notes.append(
@@ -201,7 +205,8 @@ class ClassicRanking(Ranking):
         tier = ", with every word in the title" if keyword.covered[doc] else ""
         text = f"{place(0)} by keyword (BM25F {keyword.scores[doc]:.2f}{tier})"
         reasons = [Reason("keyword", float(self._shares[0, doc]), text)]
-        passage = None
+        groups = [Group("Words", reasons[0].points, remark=text)]
+        passage = cosine = None
         if semantic and self._meaning:
             row = int(semantic.docs.searchsorted(doc))
             chunks = self._meaning.space.chunker(self.index.pages[doc])
@@ -211,5 +216,8 @@ class ClassicRanking(Ranking):
                 f"{semantic.penalties[row]:.3f}): “{excerpt(passage.quote)}”"
             )
             reasons.append(Reason("semantic", float(self._shares[1, doc]), text))
-        hit = Hit(self.index.pages[doc], float(self._fused[doc]), self._sections([doc])[0])
-        return Evidence(hit, reasons, words, passage, details)
+            quote, cosine = excerpt(passage.quote), float(semantic.best[row])
+            remark = f"{place(1)} by meaning"
+            groups.append(Group("Meaning", reasons[1].points, quote, passage.line, remark))
+        hit = Hit(self.index.pages[doc], float(self._fused[doc]), self._sections([doc])[0][0])
+        return Evidence(hit, reasons, words, passage, details, groups, cosine)

@@ -1,0 +1,239 @@
+"""The third step: the evidence for each candidate, one pure function for each feature.
+
+A feature is about 0 when absent and about 1 at its fullest, or down to -1 if it counts against.
+One that is by section counts for a page at the page's best section.
+"""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from ...base.arrays import Floats, max_by, sum_by
+from ...base.stages import Stage
+from ...index.fields import Field
+from .. import bm25
+from .constants import CONSTANTS
+from .matches import Matches
+
+Formula = Callable[[Matches], Floats]
+
+TITLE = "Title and place"
+HEADING = "Heading"
+TEXT = "Words in the text"
+MEANING = "Meaning"
+LINKS = "Links from other pages"
+KIND = "Kind of page"
+GROUPS = (TITLE, HEADING, TEXT, MEANING, LINKS, KIND)
+
+
+class Feature(NamedTuple):
+    formula: Formula
+    group: str
+    wording: str
+    by_section: bool
+
+
+FEATURES: dict[str, Feature] = {}
+
+_BY_WORDS = ("section", "passage", "phrase", "heading", "title", "location", "links", "inbound")
+PAGE_FEATURES: dict[Stage, tuple[str, ...]] = {
+    "keyword": (*_BY_WORDS, "news", "page", "summary"),
+    "static": (*_BY_WORDS, "news", "page", "centroid"),
+    "contextual": (*_BY_WORDS, "news", "breadth", "narrow", "closest", "each_word", "opening"),
+}
+"""What orders the pages, besides the features whose weights are fixed."""
+_WITHIN_PAGE = ("section", "passage", "phrase", "heading", "trail", "coverage", "inner", "titled")
+SECTION_FEATURES: dict[Stage, tuple[str, ...]] = {
+    "keyword": _WITHIN_PAGE,
+    "static": _WITHIN_PAGE,
+    "contextual": (*_WITHIN_PAGE, "chunk"),
+}
+"""What orders the sections of one page."""
+
+
+def compute(matches: Matches, names: Iterable[str]) -> dict[str, Floats]:
+    return {name: FEATURES[name].formula(matches) for name in dict.fromkeys(names)}
+
+
+def _feature(group: str, wording: str, *, by_section: bool = False) -> Callable[[Formula], Formula]:
+    def declare(formula: Formula) -> Formula:
+        FEATURES[formula.__name__] = Feature(formula, group, wording, by_section)
+        return formula
+
+    return declare
+
+
+@_feature(TEXT, "the words in one section", by_section=True)
+def section(m: Matches) -> Floats:
+    """BM25F of the section, as a small document that also carries its page's title and place."""
+    inherited = CONSTANTS.section_title_weight * m.in_title + m.in_location
+    return bm25.saturate(m.own_tf + inherited[m.pages]) @ m.shares
+
+
+@_feature(TEXT, "the words in one sentence or row, or in the headings above it", by_section=True)
+def passage(m: Matches) -> Floats:
+    """The most of the query in one window of text, whose trail supplies the words it leaves out."""
+    rows, in_window = m.windows()
+    best = max_by(rows, np.maximum(in_window, m.in_trail[rows]) @ m.shares, len(m.pages))
+    return np.maximum(best, trail(m)) ** CONSTANTS.passage_power
+
+
+@_feature(TEXT, "words side by side, as in the query", by_section=True)
+def phrase(m: Matches) -> Floats:
+    holds, weights = m.pairs()
+    return np.asarray(holds @ (weights / weights.sum()))
+
+
+@_feature(TEXT, "nearly every word in one section", by_section=True)
+def coverage(m: Matches) -> Floats:
+    return (m.in_reach @ m.shares) ** CONSTANTS.coverage_power
+
+
+@_feature(HEADING, "a heading like the query", by_section=True)
+def heading(m: Matches) -> Floats:
+    names = m.names
+    fit = (names.fields == Field.HEADING) * names.share * names.fill
+    return max_by(names.rows, fit, len(m.pages))
+
+
+@_feature(HEADING, "the words in the title and headings that lead to a section", by_section=True)
+def trail(m: Matches) -> Floats:
+    return m.in_trail @ m.shares
+
+
+@_feature(KIND, "a section of its own", by_section=True)
+def inner(m: Matches) -> Floats:
+    """The top of a page mentions much that a later section explains."""
+    return (m.sections > 0) * 1.0
+
+
+@_feature(TITLE, "a title that says it all", by_section=True)
+def titled(m: Matches) -> Floats:
+    fit = (m.in_title @ m.shares) ** CONSTANTS.title_power
+    return np.where(m.sections == 0, fit[m.pages], 0.0)
+
+
+@_feature(MEANING, "a passage like the query in meaning", by_section=True)
+def chunk(m: Matches) -> Floats:
+    assert m.passages
+    return max_by(m.chunk_rows, m.passages.similarities.whole.ravel(), len(m.pages))
+
+
+@_feature(TITLE, "a title, keyword or URL like the query")
+def title(m: Matches) -> Floats:
+    names = m.names
+    fit = (names.fields != Field.HEADING) * names.share * names.fill
+    return max_by(names.pages, fit, len(m.docs)) ** CONSTANTS.title_power
+
+
+@_feature(TITLE, "a title that names only a part of the query")
+def narrow(m: Matches) -> Floats:
+    """Against a title such as "Month", which is a passing word of a longer query."""
+    names = m.names
+    misfit = (names.fields <= Field.ALIAS) * names.fill * (1 - names.share)
+    return -max_by(names.pages, misfit, len(m.docs))
+
+
+@_feature(TITLE, "the query as a keyword, or as the title that overrides another page's keyword")
+def keyword(m: Matches) -> Floats:
+    names = m.names
+    claimed = names.pages[names.is_query & (names.fields == Field.KEYWORD)]
+    values = np.zeros(len(m.docs))
+    if len(claimed):
+        owners = names.pages[names.is_query & (names.fields == Field.TITLE)]
+        owners = owners[~m.documents.in_edition[m.docs[owners]]]
+        values[owners if len(owners) else claimed] = 1
+    return values
+
+
+@_feature(TITLE, "words in the folders or navigation above the page")
+def location(m: Matches) -> Floats:
+    return (m.in_location * (1 - m.in_title)) @ m.shares
+
+
+@_feature(TITLE, "words in the title, tags or description")
+def summary(m: Matches) -> Floats:
+    return np.maximum(m.in_title, m.in_summary) @ m.shares
+
+
+@_feature(TEXT, "the words throughout the page")
+def page(m: Matches) -> Floats:
+    return m.terms.bm25f[m.docs]
+
+
+@_feature(TEXT, "the words in several sections")
+def breadth(m: Matches) -> Floats:
+    return np.log1p(sum_by(m.pages, coverage(m) * m.own_tf.any(axis=1), len(m.docs)))
+
+
+@_feature(TEXT, "lacking a flag or identifier as it was typed")
+def spelling(m: Matches) -> Floats:
+    rows = [at for at, term in enumerate(m.terms.query.terms) if term.is_identifier]
+    if not rows:
+        return np.zeros(len(m.docs))
+    return np.asarray(m.terms.present[rows][:, m.docs].mean(axis=0) - 1)
+
+
+@_feature(LINKS, "the words in links to this page")
+def links(m: Matches) -> Floats:
+    return m.shares @ bm25.saturate(m.terms.link_tf[:, m.docs])
+
+
+@_feature(LINKS, "being linked to by other pages")
+def inbound(m: Matches) -> Floats:
+    return np.log1p(m.documents.inbound[m.docs])
+
+
+@_feature(KIND, "being a changelog or a post")
+def news(m: Matches) -> Floats:
+    """Against a page that mentions many subjects in passing."""
+    return m.documents.is_news[m.docs] * -1.0
+
+
+@_feature(KIND, "being a translation or another version")
+def edition(m: Matches) -> Floats:
+    """More so if a page of the main edition fits the words as well."""
+    bm25f, in_edition = m.terms.bm25f, m.documents.in_edition
+    if not in_edition[m.docs].any():
+        return np.zeros(len(m.docs))
+    rivalled = CONSTANTS.rival_share * bm25f[m.docs] <= bm25f.max(initial=0, where=~in_edition)
+    return np.where(rivalled, -CONSTANTS.rivalled_edition, -1.0) * in_edition[m.docs]
+
+
+@_feature(KIND, "being an older version")
+def age(m: Matches) -> Floats:
+    return m.documents.ages[m.docs] * -1.0
+
+
+@_feature(MEANING, "a like subject, taking the page as a whole")
+def centroid(m: Matches) -> Floats:
+    assert m.centroids is not None
+    return np.maximum(m.centroids[m.docs], 0)
+
+
+@_feature(MEANING, "passages like the query in meaning")
+def closest(m: Matches) -> Floats:
+    """A weighted mean of the closest chunks, which one lucky chunk cannot carry."""
+    assert m.passages
+    falling = np.sort(m.passages.similarities.whole, axis=1)[:, ::-1]
+    return np.asarray(falling[:, : len(CONSTANTS.chunk_weights)] @ CONSTANTS.chunk_weights)
+
+
+@_feature(MEANING, "one passage near in meaning to each word of the query")
+def each_word(m: Matches) -> Floats:
+    """Square roots favour a chunk that is somewhat close to every word over one close to one."""
+    assert m.passages
+    similarities = m.passages.similarities
+    shares = dict(zip((term.word for term in m.terms.query.terms), m.shares.tolist(), strict=True))
+    usual = max(shares.values())
+    weights = np.sqrt([shares.get(word.lower(), usual) for word in similarities.words])
+    return np.asarray((np.sqrt(similarities.by_word) @ (weights / weights.sum())).max(axis=1))
+
+
+@_feature(MEANING, "a title, description or opening with a like meaning")
+def opening(m: Matches) -> Floats:
+    """The closer of the page's summary and, if it was read, its first passage."""
+    assert m.passages
+    shortlist, similarities = m.passages
+    return np.asarray((similarities.whole * (shortlist.numbers <= 1)).max(axis=1))
