@@ -74,6 +74,10 @@ def test_an_unknown_compound_is_searched_by_its_head():
     assert [term.word for term in read("Gartenpumpe", "Pumpe", "de").terms] == ["garten", "pumpe"]
 
 
+def test_a_function_word_is_no_part():
+    assert not read("eine x", "eine allgemeinen", "de").expansions
+
+
 def test_a_part_needs_a_word_beside_it():
     query = read("rate x", "Strategie Bitrate", "de")
     assert [each.word for each in query.expansions] == ["bitrate"]

@@ -32,7 +32,7 @@ class Limits(NamedTuple):
     spellings_read: int = 50
     """How many of the commonest completions or compounds are considered."""
     completions: int = 6
-    compounds: int = 12
+    compounds: int = 8
     min_part: int = 3
     """The shortest part of a compound word. One this short counts only as the last part."""
     min_lone_head: int = 5
@@ -285,13 +285,13 @@ class _Reader:
         """The site's words that have this one as a part: Regenwasserpumpe for Pumpe or Wasser."""
         stem = self.analyzer.stem(word)
         part = stem if word.startswith(stem) and len(stem) >= LIMITS.min_part else word
-        # Short words that the site has are mostly function words, which end many others by chance.
-        if not self.analyzer.compounds or len(word) < LIMITS.min_part + occurs:
+        # A short stem that the site has is mostly a function word, which ends others by chance.
+        if not self.analyzer.compounds or len(part) < LIMITS.min_part + occurs:
             return []
 
         def has_part(compound: str) -> bool:
             before = compound.rfind(part)
-            after = len(compound) - before - len(word)
+            after = len(compound) - before - len(part)
             if before >= LIMITS.min_part and after <= LIMITS.max_inflection:
                 return True
             inner = before >= LIMITS.min_part or (before == 0 and after >= LIMITS.min_part)

@@ -247,7 +247,6 @@ class Reader {
   /** A word with its expansions; else its correction; else the parts of a compound. */
   async #word(word: string, isLast: boolean): Promise<Word[]> {
     if (this.#stopWords.includes(word) || /^\d+$/.test(word)) return asTyped([word]);
-    const { minPart } = this.#analyzer.rules.limits;
     const [spellings, isReal, completions, compounds, bare] = await Promise.all([
       this.#spellings(word),
       this.#isWord?.(word),
@@ -259,8 +258,7 @@ class Reader {
     const as = (kind: Kind, words: string[]) => words.map((each): [string, Kind] => [each, kind]);
     const expansions = [
       ...as("completion", completions),
-      // Short words that the site has are mostly function words, which end many others by chance.
-      ...as("compound", spellings.size && length(word) <= minPart ? [] : compounds),
+      ...as("compound", compounds),
       ...as("article", bare),
     ];
     if (expansions.length || spellings.size) {
@@ -282,12 +280,15 @@ class Reader {
   /** The site's words that have this one as a part: Regenwasserpumpe for Pumpe or Wasser. */
   async #compounds(word: string): Promise<string[]> {
     const { minPart, maxInflection, compounds } = this.#analyzer.rules.limits;
-    if (!this.#analyzer.rules.compounds || length(word) < minPart) return [];
+    if (!this.#analyzer.rules.compounds) return [];
     const stem = this.#analyzer.stem(word);
     const part = word.startsWith(stem) && length(stem) >= minPart ? stem : word;
+    // A short stem that the site has is mostly a function word, which ends others by chance.
+    if (length(part) < minPart) return [];
+    if (length(part) === minPart && (await this.#spellings(word)).size) return [];
     const hasPart = (compound: string) => {
       const before = length(compound.slice(0, compound.lastIndexOf(part)));
-      const after = length(compound) - before - length(word);
+      const after = length(compound) - before - length(part);
       if (before >= minPart && after <= maxInflection) return true;
       return (before >= minPart || (!before && after >= minPart)) && length(part) > minPart;
     };
