@@ -10,7 +10,9 @@ BOTH = {"missing-description", "missing-tags"}
 
 
 def findings(root, files):
-    return sorted(page_findings(open_workspace(write(root, files), stage="keyword")))
+    workspace = open_workspace(write(root, files), stage="keyword")
+    pages, require = workspace.catalog.pages, workspace.settings.require
+    return sorted(page_findings(pages, workspace.layout, require))
 
 
 def codes(root, files):

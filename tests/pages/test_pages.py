@@ -25,7 +25,9 @@ def meaning(parsed):
 
 
 def findings(root):
-    return [(f.path, f.line, f.code) for f in page_findings(open_workspace(root, stage="keyword"))]
+    workspace = open_workspace(root, stage="keyword")
+    found = page_findings(workspace.catalog.pages, workspace.layout, None)
+    return [(f.path, f.line, f.code) for f in found]
 
 
 def found(root, query):

@@ -9,11 +9,11 @@ import pytest
 from chops_engine.base.strings import decode, normalise
 from chops_engine.checks.cases import parse_cases
 from chops_engine.pages.dialects import as_commonmark
-from chops_engine.sites.context import Site
-from chops_engine.sites.generators import GENERATORS, PLAIN
+from chops_engine.sites.generators import GENERATORS
 from chops_engine.sites.layout import detect
-from chops_engine.sites.reader import read_page
+from chops_engine.sites.reader import SiteReader
 from chops_engine.storage.disk import Disk
+from chops_engine.storage.tree import StoredTree
 from support import FIXTURES, page
 
 SEEDS = range(3)
@@ -79,17 +79,15 @@ def document(rng):
 
 def parse(site, text, name="a.md"):
     path = f"{site.layout.tops[0]}/{name}".lstrip("/")
-    return read_page(site, path, normalise(decode(text.encode())), site.context(path))
+    return site.page(path, normalise(decode(text.encode())))
 
 
 @pytest.fixture(scope="module")
 def sites():
     folders = sorted(filter(Path.is_dir, (FIXTURES / "generators").resolve().iterdir()))
     layouts = [detect(Disk(folder), None) for folder in folders]
-    assert {layout.generator for layout in layouts} == {*GENERATORS, PLAIN}
-    # Without a summary or patterns, every file is a page.
-    bare = (layout._replace(options=layout.options._replace(exclude=())) for layout in layouts)
-    return [Site(layout, (), lambda path: None) for layout in bare]
+    assert {type(layout.generator) for layout in layouts} > {*GENERATORS}
+    return [SiteReader(layout, StoredTree({}, {}, bytes), ()) for layout in layouts]
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -136,7 +134,7 @@ def test_any_site_config_gives_a_layout_inside_the_root(root, seed):
         config.unlink()
         assert not any(top.startswith(("/", "../")) or top == ".." for top in layout.tops)
         if layout.tops:
-            assert parse(Site(layout, (), lambda path: None), page("A")).url.startswith("/")
+            assert parse(SiteReader(layout, Disk(root), ()), page("A")).url.startswith("/")
 
 
 @pytest.mark.parametrize("seed", SEEDS)

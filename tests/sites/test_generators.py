@@ -35,7 +35,12 @@ def check_site(root, generator, expected, folder=""):
         for p in map(workspace.index.page, sorted(workspace.index.doc_ids))
     ]
     lines += [f"- {path} | {reason}" for path, reason in workspace.left_out().items()]
-    findings = sorted([*workspace.layout.problems, *page_findings(workspace)])
+    findings = sorted(
+        [
+            *workspace.layout.problems,
+            *page_findings(workspace.catalog.pages, workspace.layout, None),
+        ]
+    )
     lines += [f"! {f.path}:{f.line} | {f.code}" for f in findings]
     assert workspace.layout.generator.name == generator
     assert [line.replace(folder, "") for line in lines] == [
@@ -140,7 +145,9 @@ def test_mkdocs_inherits_a_config(root):
 
 @pytest.mark.parametrize(("plugin", "hidden"), [("search", False), ("blog", True)])
 def test_mkdocs_has_drafts_only_with_its_blog_plugin(root, plugin, hidden):
-    write(root, {"mkdocs.yml": f"plugins: [{plugin}]", "docs/a.md": page("A", draft=True)})
+    write(
+        root, {"mkdocs.yml": f"plugins: [{plugin}]", "docs/blog/posts/a.md": page("A", draft=True)}
+    )
     assert bool(open_workspace(root, stage="keyword").left_out()) == hidden
 
 

@@ -9,3 +9,8 @@ YAML_NODES = 200_000
 """With aliases expanded, and long text counted as one value for every 16 characters."""
 QUERY_CHARS = 1_000
 PAGES = 200_000
+INCLUDES = 2_000
+"""Files that one page includes, counting each use. Together they may hold `FILE_BYTES`."""
+INCLUDE_DEPTH = 16
+GLOB_WILDCARDS = 8
+GLOB_CHOICES = 1_000

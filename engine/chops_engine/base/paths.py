@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Iterator
 
-MARKDOWN = (".md", ".markdown", ".mdx")
+MARKDOWN = (".md", ".markdown", ".mdx", ".mdown", ".mkd", ".mkdn", ".mkdown")
 
 
 def is_markdown(path: str) -> bool:

@@ -7,6 +7,8 @@ import unicodedata
 from . import limits
 from .errors import Unreadable
 
+_BREAK_HINTS = re.compile("[\xad\u2060\ufeff]")
+
 
 def composed(text: str) -> str:
     """The text in NFC. A run of accents is cut at 30, as sorting one takes quadratic time."""
@@ -16,6 +18,11 @@ def composed(text: str) -> str:
     if accents := "".join(sorted(marks)):
         text = re.sub(f"([{accents}]{{30}})[{accents}]+", r"\1", text)
     return unicodedata.normalize("NFC", text)
+
+
+def visible(text: str) -> str:
+    """The text without the marks that only say where a line may break."""
+    return text if text.isascii() else _BREAK_HINTS.sub("", text)
 
 
 def normalise(text: str) -> str:

@@ -24,6 +24,8 @@ _SLIPS = {
 _CHARS_PER_NODE = 16
 _ENVIRONMENT = "!ENV"
 """MkDocs' tag for a variable. It is read as unset, which leaves its default."""
+_PYTHON_NAME = "python/name:"
+"""In a tag that names a function. It is read as that name."""
 
 
 def load_toml(text: str, parse_float: Callable[[str], Any] = float) -> dict[str, Any]:
@@ -127,6 +129,8 @@ def _build_yaml(events: Iterator[Any]) -> Any:
         if kind == "ScalarEvent":
             null = not event.style and event.value in ("", "~", "null", "Null", "NULL")
             value = None if null or event.tag == _ENVIRONMENT else event.value
+            if null and event.tag and _PYTHON_NAME in event.tag:
+                value = event.tag.partition(_PYTHON_NAME)[2]
             anchor, size = event.anchor, 1 + len(event.value) // _CHARS_PER_NODE
             nodes += size
         elif kind in ("MappingStartEvent", "SequenceStartEvent"):

@@ -14,7 +14,12 @@ def standing_findings(workspace: Workspace, suite: Suite) -> list[Finding]:
     """The findings that need no model."""
     findings = [
         *workspace.layout.problems,
-        *page_findings(workspace),
+        *page_findings(
+            workspace.catalog.pages,
+            workspace.layout,
+            workspace.settings.require,
+            workspace.listing.denied,
+        ),
         *suite.problems,
         *stale_entries(workspace, suite),
     ]

@@ -1,24 +1,27 @@
 """Findings about front matter. They need no model, and ask only for what the site can use."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from ..base.findings import Finding, Place
 from ..pages.page import Page
-from ..sites.generators import JEKYLL, PLAIN, ZOLA
 from ..sites.layout import Layout, is_repository_file
-from ..workspace.workspace import Workspace
 
 _TAGGED_ONE_IN = 10
 _RELATED = 5
 
 
-def page_findings(workspace: Workspace) -> Iterator[Finding]:
-    layout, require = workspace.layout, workspace.settings.require
-    for folder, cause in workspace.listing.denied.items():
+def page_findings(
+    read: Mapping[str, Page],
+    layout: Layout,
+    require: Collection[str] | None,
+    denied: Mapping[str, str] | None = None,
+) -> Iterator[Finding]:
+    """`denied` gives each folder that could not be listed, with the cause."""
+    for folder, cause in (denied or {}).items():
         yield Finding(folder or ".", 1, "unreadable-page", f"This folder cannot be read: {cause}.")
     pages = []
-    for page in workspace.catalog.pages.values():
+    for page in read.values():
         if page.problem:
             yield Finding(page.path, page.problem.line, page.problem.code, page.problem.message)
         elif not page.hidden and not _belongs_to_repository(page.path, layout):
@@ -43,21 +46,20 @@ def page_findings(workspace: Workspace) -> Iterator[Finding]:
 
 def _belongs_to_repository(path: str, layout: Layout) -> bool:
     folder = path.rpartition("/")[0]
-    anywhere = layout.generator is PLAIN
+    anywhere = layout.generator.is_plain
     return (anywhere or folder in ("", layout.folder)) and is_repository_file(path)
 
 
 def _taggable(pages: Sequence[Page], layout: Layout) -> list[Sequence[Page]]:
     """The groups of pages that can carry tags."""
-    if layout.generator is ZOLA:  # An unknown key in a section breaks the build.
-        return [[page for page in pages if "/_index." not in f"/{page.path}"]]
-    if layout.generator is JEKYLL:  # Posts are tagged where other pages are not.
-        return [[p for p in pages if ("_posts/" in p.path) == post] for post in (True, False)]
-    return [pages]
+    groups = defaultdict(list)
+    for page in pages:
+        groups[layout.generator.tag_group(page.path)].append(page)
+    return [group for name, group in groups.items() if name is not None]
 
 
 def _uses_tags(pages: Sequence[Page], layout: Layout) -> bool:
-    if layout.generator is PLAIN or layout.options.declares_tags:
+    if layout.generator.declares_tags:
         return True
     tagged = sum(page.tag_key.endswith(("tags", "tag")) for page in pages)
     return tagged * _TAGGED_ONE_IN >= len(pages)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from ..base import limits
 from ..base.errors import Malformed
+from ..base.strings import visible
 from ..base.structured import as_list, as_text, load_json, load_toml, load_yaml, lookup
 from .page import Problem
 
@@ -16,7 +17,18 @@ _CLOSING = {
 _KEY_LINE = re.compile(r"""^["']?[\w-]+["']?[ \t]*[:=]""", re.M)
 _KEY_LINES = re.compile(r"""(?:["']?[\w-]++["']?[ \t]*+[:=].*+\n?|[ \t]++\S.*+\n?|- .*+\n?)*+""")
 _PROSE = re.compile(r"\n\n(?![\s\[]|- |[\w.\"'-]++[ \t]*+[:=])")
-_TITLE = re.compile(r"^title[ \t]*+[:=](.*)", re.I | re.M)
+_SIMPLE_TITLE = re.compile(r"""^title *+[:=] *+(["']?)(\w[^"'\\#\n]*+)\1 *+$(?!\n )""", re.M)
+_TOP_HEADING = re.compile(r"(?:(?!#|```|~~~).*+\n){0,40}+# ++(.*)")
+_MARKS = re.compile(r"[`*]|\{[^{}]*+\}|<[^<>]*+>|\]\([^()]*+\)|!?\[| #++$")
+_ENTRY_START = re.compile(r"""\n(?=["']?[\w.-]++["']?[ \t]*+[:=]|\[)""")
+_TABLE_HEADER = re.compile(r"\[++ *+([\w.-]++) *+\]++ *+$", re.M)
+_LOOSE_PAIR = {
+    False: re.compile(r"""^[ \t]*+["']?([\w-]++)["']?[ \t]*+[:=](.*)""", re.M),
+    True: re.compile(r'"([\w-]++)"\s*+:\s*+("[^"\n]*+"|\w++)'),
+}
+"""A key and its value, by whether the syntax is JSON."""
+_SALVAGED_ENTRIES = 200
+_FLAGS = ("false", "true", "no", "off")
 _FIRST_KEY = re.compile(r"^( {0,8}+)[^\s#]", re.M)
 _JSON = re.compile(r'\{\s*["}]')
 _UNFENCED = re.compile(r"(?:[\w-]++:[ \t].*+(?:\n {4}.*+)*+(?:\n|\Z))++")
@@ -80,14 +92,45 @@ def split(text: str, unfenced: str = "") -> FrontMatter:
 
 
 def _salvaged(text: str, found: FrontMatter, error: Malformed) -> FrontMatter:
-    """Broken front matter, with its title and any prose that a missing fence has drawn in."""
+    """Broken front matter, with the entries that can be read and any prose that it drew in.
+
+    A slip in one entry must not publish a draft.
+    """
     line = text.count("\n", 0, found.start) + error.line
     message = f"The {found.syntax.upper()} front matter cannot be read: {error}."
+    source = text[found.start : found.end] if found.end else text.partition("\n}")[0]
     if prose := _PROSE.search(text, found.start, found.end):
         found = found._replace(end=prose.start(), body=prose.end())
-    title = _TITLE.search(text, found.start, found.end)
-    values = {"title": title[1].strip().strip("\"'>|")} if title else {}
+    values: dict[str, Any] = {}
+    table = values
+    for entry in _ENTRY_START.split(source, _SALVAGED_ENTRIES):
+        if found.syntax == "toml" and (header := _TABLE_HEADER.match(entry)):
+            values[header[1].lower()] = table = {}
+            continue
+        try:
+            parsed = _parse(found.syntax, entry) if found.syntax != "json" else {}
+        except Malformed:
+            parsed = {}
+        pairs = reversed(_LOOSE_PAIR[found.syntax == "json"].findall(entry))
+        loose = {key.lower(): _unquoted(value) for key, value in pairs}
+        for key, value in (parsed or loose).items():
+            table.setdefault(key, value)
     return found._replace(values=values, problem=Problem("bad-front-matter", line, message))
+
+
+def _unquoted(value: str) -> str:
+    return value.partition(" #")[0].strip().strip("\"'“”>|[],")
+
+
+def peek_title(text: str) -> str:
+    """A page's title or first heading, as it is typed. Most are found without parsing."""
+    opening = _OPENING.match(text)
+    closing = opening and _CLOSING[opening[1]].search(text, opening.end())
+    if closing and (simple := _SIMPLE_TITLE.search(text, 0, closing.start())):
+        return as_text(simple[2])
+    front = split(text, "json")
+    heading = _TOP_HEADING.match(text, front.body)
+    return as_text(front.values.get("title")) or as_text(heading and _MARKS.sub("", heading[1]))
 
 
 def _check_size(size: int) -> None:
@@ -109,10 +152,12 @@ def _lowered(values: dict[str, Any]) -> dict[str, Any]:
 
 def read_tags(value: Any, spaced: bool = False) -> list[str]:
     """Tags from a list, a list of objects, or a string parted by commas (or spaces)."""
+    if value is None or as_text(value).lower() in _FLAGS:
+        return []
     if isinstance(value, str):
         value = value.split() if spaced and "," not in value else value.split(",")
     names = (
         lookup(item, "label") or lookup(item, "name") if isinstance(item, dict) else item
         for item in as_list(value)
     )
-    return [tag for name in names if (tag := as_text(name).lstrip("#"))]
+    return [tag for name in names if (tag := visible(as_text(name)).lstrip("#"))]

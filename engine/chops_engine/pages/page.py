@@ -3,7 +3,17 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-PROSE, CODE, ROW = "p", "c", "r"
+PROSE, CODE, ROW, HEADER = "p", "c", "r", "h"
+"""The kinds of block. A table is its header row, if it has one, and then its other rows."""
+CELL = " | "
+"""Stands between the cells of a row."""
+
+
+class Origin(NamedTuple):
+    """Where some text was written."""
+
+    path: str
+    line: int
 
 
 class Block(NamedTuple):
@@ -26,7 +36,11 @@ class Section(NamedTuple):
     defined: str
     """Terms set off as being defined: by emphasis, or first in a table row, list item or usage."""
     anchor: str = ""
-    """The id that the built page gives the heading, without `#`."""
+    """The id that the built page gives the heading, without `#`; blank if it gives none."""
+    sources: Sequence[str] = ()
+    """The file of the heading and of each block, when the page includes any of them."""
+    source_lines: Sequence[int] = ()
+    """Their lines in those files. `line` and `lines` give the directive's line in the page."""
 
     def blocks(self) -> Iterator[Block]:
         return map(Block, self.kinds, self.lines, self.text.split("\n"))
@@ -56,6 +70,12 @@ class Page(NamedTuple):
     tag_key: str = ""
     edition: str = ""
     """The language or version of the docs; blank for the main one."""
+    canonical: str = ""
+    """Equal for the versions of one page in one language; blank on a site without versions."""
+    age: int = 0
+    """Among those versions, 0 is the newest."""
+    includes: Sequence[Sequence[str]] = ()
+    """Each file that the page includes or looked for, with its digest; blank for a missing one."""
     hidden: str = ""
     """Why the page is left out of search; blank if it is not."""
     title_line: int = 1
@@ -71,7 +91,15 @@ class Page(NamedTuple):
 
     @property
     def version(self) -> tuple[str, str]:
-        return self.digest, self.context
+        return self.digest, self.context + "".join(digest for _, digest in self.includes)
+
+    def origin(self, section: int, block: int | None = None) -> Origin:
+        """Where to open a section, or one of its blocks: in the page, or in a file it includes."""
+        found = self.sections[section]
+        if found.sources:
+            at = 0 if block is None else block + 1
+            return Origin(found.sources[at], found.source_lines[at])
+        return Origin(self.path, found.line if block is None else found.lines[block])
 
     def heading(self, section: int) -> str:
         """A section's heading, or blank where it only repeats the title."""

@@ -4,7 +4,7 @@ import functools
 import posixpath
 from urllib.parse import unquote
 
-from ..base.paths import MARKDOWN, is_markdown, join
+from ..base.paths import MARKDOWN, is_markdown, join, under
 from ..base.strings import composed
 
 _LONGEST = 2048
@@ -23,6 +23,12 @@ def _plain(path: str) -> str:
 @functools.lru_cache(maxsize=65536)
 def url_route(url: str) -> str:
     return "/" + _plain(url)
+
+
+def below_base(route: str, base: str) -> str:
+    """A route without the path at which the site is served."""
+    top = url_route(base)
+    return (route.removeprefix(top) or "/") if base and under(route, top) else route
 
 
 @functools.lru_cache(maxsize=65536)
@@ -47,9 +53,8 @@ def link_routes(target: str, path: str, url: str, content: str, base: str = "") 
     if target.startswith("/"):
         by_url, by_file = url_route(target), _plain(f"{content}{target}")
         routes = f"{by_url}\n{by_file}\n{by_url[1:]}"
-        if base and target.startswith(f"/{base}/"):
-            return f"{url_route(target[len(base) + 1 :])}\n{routes}"
-        return routes
+        below = below_base(by_url, base)
+        return routes if below == by_url else f"{below}\n{routes}"
     by_url = url_route(posixpath.normpath(posixpath.join(posixpath.dirname(url), target)))
     by_file = _plain(join(posixpath.dirname(path), target))
     return f"{by_file}\n{by_url}" if is_markdown(target) else f"{by_url}\n{by_file}"

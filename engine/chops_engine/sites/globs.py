@@ -1,65 +1,66 @@
-"""The patterns by which a site's config picks pages."""
+"""The patterns by which a site's config picks files."""
 
 import fnmatch
-import posixpath
+import functools
 import re
+from collections.abc import Callable
 from typing import Any
 
-from ..base.paths import under
-from ..base.structured import as_text
+from ..base import limits
+from ..storage.patterns import compile_regex, encodable
 
-_CHOICE = re.compile(r"\{([^{}]*)\}")
-_PARAMETER = re.compile(r":(\w+)(\(\.\*\)|[*+])?|(\(\.\*\))")
-
-
-def alternatives(glob: str) -> list[str]:
-    """`a.{md,txt}` as `a.md` and `a.txt`. Only the first choice is spelt out."""
-    choice = _CHOICE.search(glob)
-    if not choice or len(glob) > 4096:
-        return [glob]
-    return [glob[: choice.start()] + o.strip() + glob[choice.end() :] for o in choice[1].split(",")]
+_WILDCARD = re.compile(r"\*+|[+!]\(")
+_CACHED = 1024
 
 
-def is_target(target: dict[str, Any], stem: str) -> bool:
-    """Whether one of Hugo's page matchers picks a file, given without its extensions."""
-    stem = "/" + stem.lower()
-    actual = {
-        "kind": "home" if stem == "/_index" else "section" if stem.endswith("/_index") else "page",
-        "path": stem.removesuffix("/_index").removesuffix("/index") or "/",
-        "section": "/" + "".join(stem.removesuffix("/index").split("/")[1:-1][:1]),
-        "environment": "production",
-    }
-    return all(
-        any(fnmatch.fnmatchcase(actual[key], glob) for glob in alternatives(globs))
-        for key in actual
-        if (globs := as_text(target.get(key)).lower())
-    )
+def refusal(glob: str) -> str:
+    """Why a glob is too costly to match, if it is."""
+    if len(_WILDCARD.findall(glob)) > limits.GLOB_WILDCARDS:
+        return f"it has more than {limits.GLOB_WILDCARDS} wildcards"
+    return "" if alternatives(glob) else f"it has more than {limits.GLOB_CHOICES:,} alternatives"
 
 
-def in_scope(scope: dict[str, Any], path: str) -> bool:
-    """Whether a Jekyll default applies to a file."""
-    collection = re.search(r"(?:^|/)_([^/]+)/", path)
-    folder = as_text(scope.get("path")).strip("/")
-    return as_text(scope.get("type")) in ("", collection[1] if collection else "pages") and (
-        under(path, folder) or fnmatch.fnmatchcase(path, folder + "*" * ("*" in folder))
-    )
+@functools.lru_cache(maxsize=_CACHED)
+def alternatives(glob: str) -> tuple[str, ...]:
+    """`a.{md,txt}` as `a.md` and `a.txt`; none if there are too many."""
+    if "{" not in glob:
+        return (glob,)
+    import bracex
+
+    try:
+        return tuple(bracex.expand(glob, keep_escapes=True, limit=limits.GLOB_CHOICES))
+    except (bracex.ExpansionLimitException, RecursionError):
+        return ()
 
 
-def rewritten(path: str, source: str, target: str) -> str | None:
-    """`path` under a VitePress rewrite, such as `en/:rest*` to `:rest*`, if that applies.
+def matches(path: str, globs: tuple[str, ...]) -> bool:
+    """As a shell matches: `*` stops at `/`, and `**`, `{a,b}` and `+(a|b)` are known."""
+    return bool(globs) and _shell(globs)(path)
 
-    No regular expression from the config is run, and one parameter at most may span folders.
-    """
-    parameters = list(_PARAMETER.finditer(source))
-    literals = _PARAMETER.sub("\n", source).split("\n")
-    spans = [bool(found[2] or found[3]) for found in parameters]
-    if sum(spans) > 1 or not all("/" in literal for literal in literals[1:-1]):
+
+@functools.lru_cache(maxsize=_CACHED)
+def _shell(globs: tuple[str, ...]) -> Callable[[str], bool]:
+    from wcmatch import glob
+
+    flags = glob.GLOBSTAR | glob.EXTGLOB | glob.DOTGLOB | glob.NEGATE | glob.FORCEUNIX
+    spelt = [each.removeprefix("./") for pattern in globs for each in alternatives(pattern)]
+    return glob.compile(spelt, flags=flags, limit=0).match
+
+
+def matches_loosely(path: str, globs: tuple[str, ...]) -> bool:
+    """As `fnmatch` matches, where `*` crosses `/`; `{a,b}` is known too."""
+    return any(fnmatch.fnmatchcase(path, each) for glob in globs for each in alternatives(glob))
+
+
+def search(path: str, expressions: tuple[str, ...]) -> bool:
+    """Whether a regular expression occurs in a path. A malformed one matches nothing."""
+    return any((regex := _regex(each)) and regex.search(encodable(path)) for each in expressions)
+
+
+@functools.lru_cache(maxsize=_CACHED)
+def _regex(expression: str) -> Any:
+    try:
+        # RE2 has no lookaround, which the generators written in Python and JavaScript allow.
+        return compile_regex(expression) or re.compile(expression)
+    except (re.error, RecursionError, OverflowError):
         return None
-    pattern = re.escape(literals[0]) + "".join(
-        ("(.+)" if span else "([^/]+)") + re.escape(literal)
-        for span, literal in zip(spans, literals[1:], strict=False)
-    )
-    if not (match := re.fullmatch(pattern, path)):
-        return None
-    values = dict(zip((found[1] for found in parameters), match.groups(), strict=True))
-    return posixpath.normpath(_PARAMETER.sub(lambda found: values.get(found[1], ""), target))

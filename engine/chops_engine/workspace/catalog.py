@@ -1,7 +1,8 @@
 """Every Markdown file of the site as a `Page`, whether or not it is searchable."""
 
 import functools
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -10,11 +11,9 @@ from ..base.errors import Unreadable
 from ..base.paths import is_markdown
 from ..base.strings import digest_of
 from ..pages.page import Page
-from ..sites.context import Context, Site
-from ..sites.reader import SCHEDULED, context_id, read_page, unreadable
+from ..sites.includes import BY_NAME
+from ..sites.reader import Context, SiteReader, unreadable
 from .names import PageNames
-
-Read = Callable[[str], str | None]
 
 
 class Change(NamedTuple):
@@ -37,23 +36,43 @@ class Catalog:
     def names(self) -> PageNames:
         return PageNames(self.pages, self.base)
 
+    @functools.cached_property
+    def included(self) -> dict[str, list[str]]:
+        """Each file that a page includes or looked for, with those pages."""
+        includers = defaultdict(list)
+        for page in self.pages.values():
+            for path, _ in page.includes:
+                if not path.startswith(BY_NAME):
+                    includers[path].append(page.path)
+        return dict(includers)
+
     def synced(
         self,
-        site: Site,
+        site: SiteReader,
         stamps: Mapping[str, str],
-        read: Read,
+        read: object,
         only: Collection[str] | None = None,
     ) -> tuple["Catalog", Change]:
-        """Read what differs from the files that `stamps` lists, looking at `only` if given."""
+        return self.updated(site, stamps, only)
+
+    def updated(
+        self, reader: SiteReader, stamps: Mapping[str, str], only: Collection[str] | None = None
+    ) -> tuple["Catalog", Change]:
+        """Read what differs from the files that `stamps` lists.
+
+        Given `only`, look just at those files and at the pages that include them.
+        """
         pages, changed = dict(self.pages), []
+        paths: Iterable[str] = stamps
+        if only is not None:
+            reader.partials.forget(only)
+            includers = (page for path in only for page in self.included.get(path, ()))
+            paths = filter(stamps.__contains__, dict.fromkeys((*only, *includers)))
         removed = [path for path in (pages if only is None else only) if path not in stamps]
-        paths: Iterable[str] = stamps if only is None else filter(stamps.__contains__, only)
         excess = _over_limit(stamps)
         for path in filter(is_markdown, paths):
-            old, context = pages.get(path), site.context(path)
-            if old and (
-                old.context != context_id(context) or old.hidden == SCHEDULED or path in excess
-            ):
+            old, context = pages.get(path), reader.context(path)
+            if old and (path in excess or not reader.is_current(old, context)):
                 old = None
             if old and old.digest and stamps[path] and stamps[path] == self.stamps.get(path):
                 continue
@@ -61,14 +80,18 @@ class Catalog:
                 cause = f"the workspace is over the limit of {limits.PAGES:,} pages"
                 page: Page | None = unreadable(path, context, cause, 1)
             else:
-                page = _read(site, path, context, read, old)
+                page = _read(reader, path, context, old)
             if page is None:
                 removed.append(path)
             elif page is not old and page != pages.get(path):
                 pages[path] = page
                 changed.append(page)
         removed = [path for path in removed if pages.pop(path, None)]
-        return Catalog(pages, dict(stamps), site.layout.options.base), Change(changed, removed)
+        catalog = Catalog(pages, dict(stamps), reader.layout.base)
+        unmoved = (self.pages[p.path].includes == p.includes for p in changed)
+        if only is not None and pages.keys() == self.pages.keys() and all(unmoved):
+            vars(catalog)["included"] = self.included  # Spares a pass over every page.
+        return catalog, Change(changed, removed)
 
 
 def _over_limit(paths: Collection[str]) -> set[str]:
@@ -77,15 +100,15 @@ def _over_limit(paths: Collection[str]) -> set[str]:
     return set(sorted(filter(is_markdown, paths))[limits.PAGES :])
 
 
-def _read(site: Site, path: str, context: Context, read: Read, old: Page | None) -> Page | None:
+def _read(reader: SiteReader, path: str, context: Context, old: Page | None) -> Page | None:
     try:
         if not path.isascii():
             path.encode()
-        text = read(path)
+        text = reader.tree.read(path, listed=True)
     except UnicodeEncodeError:
         return unreadable(path, context, "its file name is not UTF-8", 1)
     except Unreadable as error:
         return unreadable(path, context, str(error), error.line)
     if text is None:
         return None
-    return old if old and old.digest == digest_of(text) else read_page(site, path, text, context)
+    return old if old and old.digest == digest_of(text) else reader.page(path, text, context)

@@ -4,17 +4,20 @@ import functools
 from collections.abc import Iterable, Mapping
 from urllib.parse import unquote, urlsplit
 
-from ..base.paths import is_markdown, under
+from ..base.paths import is_markdown
 from ..base.strings import composed
 from ..pages.page import Page
-from ..pages.routes import url_route
+from ..pages.routes import below_base, url_route
+
+_LIKE_ENOUGH = 55
+"""Out of 100."""
 
 
 class PageNames:
     def __init__(self, pages: Mapping[str, Page], base: str) -> None:
         """A URL may start with `base`, the path at which the site is served."""
         self.pages = pages
-        self._base = url_route(base)
+        self._base = base
 
     @functools.cached_property
     def _by_url(self) -> dict[str, Page]:
@@ -44,21 +47,19 @@ class PageNames:
         if not path:
             return None
         route = url_route(path)
-        return self._by_loose_name.get(self._below_base(route)) or self._by_loose_name.get(route)
+        below = below_base(route, self._base)
+        return self._by_loose_name.get(below) or self._by_loose_name.get(route)
 
     def paths(self, names: Iterable[str]) -> list[str]:
         """The path of each name that is a page's."""
         return [page.path for page in map(self.find, names) if page]
-
-    def _below_base(self, route: str) -> str:
-        return (route.removeprefix(self._base) or "/") if under(route, self._base) else route
 
     def nearest(self, name: str) -> Page | None:
         """The searchable page that a stale name most likely meant."""
         from rapidfuzz import fuzz
 
         by_path = is_markdown(name)
-        route = url_route(name) if by_path else self._below_base(url_route(name))
+        route = url_route(name) if by_path else below_base(url_route(name), self._base)
 
         def likeness(page: Page) -> float:
             other = url_route(page.path if by_path else page.url)
@@ -67,4 +68,4 @@ class PageNames:
 
         pages = (page for _, page in sorted(self.pages.items()) if not page.hidden)
         best = max(pages, key=likeness, default=None)
-        return best if best and likeness(best) >= 55 else None
+        return best if best and likeness(best) >= _LIKE_ENOUGH else None
