@@ -28,7 +28,6 @@ from chops_engine.checks.cases import load_suite
 from chops_engine.checks.targets import find_target
 from chops_engine.models import default, store
 from chops_engine.models.loader import Loader
-from chops_engine.text.chunks import Chunker
 from chops_engine.workspace.workspace import Workspace
 from sites import compile_source, copy_corpus, distinct_queries, fresh_cache
 
@@ -100,7 +99,7 @@ class Bench:
         """How long the encoder would take on every core, judged from a sample of the chunks."""
         settings, loader = self.workspace.settings, Loader(silent)
         loader.want(settings)
-        encoder, chunker = loader.wait("contextual").embedder, Chunker.of(settings)
+        encoder, chunker = loader.wait("contextual").embedder, ranker_of(settings).chunker(settings)
         texts = list({c.text: None for p in self.workspace.index.pages for c in chunker(p)})
         sample = texts[:: len(texts) // _SAMPLED_CHUNKS + 1]
         elapsed = timed(lambda: encoder.embed(sample))

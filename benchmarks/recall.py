@@ -7,7 +7,7 @@ import argparse
 import itertools
 import re
 import sqlite3
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -19,8 +19,8 @@ from fitting import Example, fit, gather, log_losses, scores_of
 from chops_engine.base.stages import STAGES, Stage
 from chops_engine.checks.cases import Case
 from chops_engine.config.settings import Settings
-from chops_engine.search.blend.weights import fitted
 from chops_engine.search.blend.features import PAGE_FEATURES
+from chops_engine.search.blend.weights import fitted
 from chops_engine.search.ranking import Hit
 from chops_engine.search.searcher import Searcher
 
@@ -154,7 +154,10 @@ def summary(results: Sequence[Result]) -> dict[str, str]:
         "real query returns nothing": share(
             [r for r in results if r.case.expect], lambda r: not r.answer.top
         ),
-        **{n: share([r for r in results if r.corpus.name == n], lambda r: r.rank == 1) for n in names},
+        **{
+            n: share([r for r in results if r.corpus.name == n], lambda r: r.rank == 1)
+            for n in names
+        },
     }
 
 
@@ -165,7 +168,9 @@ def calibration(results: Sequence[Result]) -> dict[str, str]:
     rows = {"area under the ROC curve": f"{(chances[right, None] > chances[~right]).mean():.3f}"}
     for low, high in itertools.pairwise(_CONFIDENCE_BANDS):
         band = right[(low <= chances) & (chances < high)]
-        rows[f"right at {low} to {high}"] = f"{band.mean():.0%} of {len(band)}" if len(band) else "-"
+        rows[f"right at {low} to {high}"] = (
+            f"{band.mean():.0%} of {len(band)}" if len(band) else "-"
+        )
     return rows
 
 

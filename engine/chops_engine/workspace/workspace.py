@@ -15,6 +15,8 @@ from ..base.paths import is_markdown, under
 from ..base.progress import Count, Report, silent
 from ..base.stages import Stage
 from ..config.settings import Settings, strict_settings
+from ..index.dense import DenseIndex
+from ..index.fields import Schema
 from ..index.index import Index
 from ..index.segment import Segment
 from ..index.vectors import Space
@@ -22,14 +24,12 @@ from ..models.loader import Loader
 from ..models.loader import usable_cores as usable_cores
 from ..models.provider import Model
 from ..pages.page import Page
-from ..search.ranking import DenseIndex
+from ..search.rankers import ranker_of
 from ..search.searcher import Searcher
 from ..sites.context import Site, shapes_others
 from ..sites.layout import Layout, detect
 from ..storage.disk import FOLDER_DEFAULTS, Disk, Listing
 from ..storage.patterns import compile_patterns
-from ..text.analyzer import Analyzer, ClassicAnalyzer
-from ..text.chunks import Chunker
 from . import snapshot
 from .catalog import Catalog, Change
 
@@ -37,12 +37,12 @@ _SHAPING = attrgetter("ranking", "language", "stage", "model", "encoder", "dims"
 """The settings that an index and its vectors depend on."""
 
 
-def analyzer_for(settings: Settings) -> Analyzer:
-    return ClassicAnalyzer() if settings.ranking == "classic" else Analyzer(settings.language)
+def schema_for(settings: Settings) -> Schema:
+    return ranker_of(settings).schema(settings.language)
 
 
 def dense_index(model: Model, settings: Settings) -> DenseIndex:
-    space = Space(model.embedder, Chunker.of(settings))
+    space = Space(model.embedder, ranker_of(settings).chunker(settings))
     return DenseIndex(space, model.scales, model.english_only)
 
 
@@ -61,18 +61,17 @@ class Workspace:
         self.dense: dict[Stage, DenseIndex] = {}
         self._jobs: dict[Stage, dict[Segment, Generator[int, None, Segment]]] = defaultdict(dict)
         """Embedding that is under way, which an update does not restart."""
-        classic = settings.ranking == "classic"
-        analyzer = analyzer_for(settings)
+        schema = schema_for(settings)
         reading = layout.generator.name, layout.options._replace(flags=frozenset())
         self._snapshot = snapshot.snapshot_path(
-            disk.root, classic, settings.language, reading, sorted(layout.options.flags)
+            disk.root, settings.ranking, settings.language, reading, sorted(layout.options.flags)
         )
         self._saved: Segment | None = None
         if cached := snapshot.load(self._snapshot):
             self.catalog, self._saved = cached
-            self.index = Index.of(analyzer, self._saved)
+            self.index = Index.of(schema, self._saved)
         else:
-            self.catalog, self.index = Catalog(), Index.build(analyzer, ())
+            self.catalog, self.index = Catalog(), Index.build(schema, ())
 
     @classmethod
     def open(
@@ -202,7 +201,7 @@ class Workspace:
         else:
             loader = Loader(silent, offline=True)
             loader.want(settings)
-            index = Index.build(analyzer_for(settings), pages.values())
+            index = Index.build(schema_for(settings), pages.values())
             dense = {s: dense_index(loader.wait(s), settings) for s in settings.stages[1:]}
             loader.close()
         for each in dense.values():
@@ -242,10 +241,7 @@ class Workspace:
     def why_not_indexed(self, path: str) -> str | None:
         """Why a file that exists is not searchable."""
         if page := self.catalog.pages.get(path):
-            if page.hidden or path in self.index.doc_ids:
-                return page.hidden or None
-            classic = self.settings.ranking == "classic"
-            return "classic leaves out section pages" if classic else "it has no text"
+            return self.index.schema.refusal(page) or None
         if "\0" in path or not self.disk.stamp(path):
             return None
         if not is_markdown(path):

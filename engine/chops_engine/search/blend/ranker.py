@@ -80,9 +80,7 @@ class BlendRanking(Ranking):
         self._fitted = (weights or fitted())[self.scored_at]
 
         by_words = candidates.keyword_scores(terms)
-        self._centroids = (
-            self.vectors.similarities(query.text, by_words) if self.vectors else None
-        )
+        self._centroids = self.vectors.similarities(query.text, by_words) if self.vectors else None
         first = candidates.first_pass(terms, by_words, self._centroids)
         eligible = self._allowed if self.vectors else self._allowed & (terms.bm25f > 0)
         complete = candidates.complete_pages(terms, self._allowed)
