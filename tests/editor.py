@@ -1,10 +1,13 @@
-"""An editor for tests: pytest-lsp's client, talking to the real server over stdio."""
+"""Editors for tests, talking to the real server over stdio."""
 
 import asyncio
 import contextlib
+import json
 import os
 import re
+import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest_lsp
@@ -32,7 +35,6 @@ class Editor:
         self.root = root
         self.client = pytest_lsp.make_test_lsp_client()
         self.applied = []
-        self.published = []
         self._version = 0
 
         @self.client.feature(types.WORKSPACE_CODE_LENS_REFRESH)
@@ -132,14 +134,19 @@ class Editor:
         )
         return [lens.command.title for lens in lenses]
 
-    async def actions(self, path, line=0):
-        place = types.Range(types.Position(line, 0), types.Position(line, 0))
-        params = types.CodeActionParams(self.document(path), place, types.CodeActionContext([]))
+    async def actions(self, path, line=0, last=None, **context):
+        place = types.Range(types.Position(line, 0), types.Position(last or line, 0))
+        context = types.CodeActionContext([], **context)
+        params = types.CodeActionParams(self.document(path), place, context)
         return await self.client.text_document_code_action_async(params)
 
     async def fix(self, path, title, line=0):
         (action,) = [a for a in await self.actions(path, line) if title in a.title]
         self.apply(action.edit)
+
+    async def command(self, name, **argument):
+        params = types.ExecuteCommandParams(name, [argument])
+        return await self.client.workspace_execute_command_async(params)
 
     def apply(self, edit):
         """Apply a workspace edit to the files on disk."""
@@ -176,3 +183,80 @@ async def editing(root, *, folders=None, encoding="utf-16", environment=None, wa
     finally:
         await editor.client.shutdown_session()
         await editor.client.stop()
+
+
+def frame(message):
+    body = (
+        message
+        if isinstance(message, bytes)
+        else json.dumps({"jsonrpc": "2.0", **message}).encode()
+    )
+    return b"Content-Length: %d\r\n\r\n%b" % (len(body), body)
+
+
+class Raw:
+    """A blocking client that sends plain JSON, and so can say what a typed one cannot."""
+
+    def __init__(self):
+        self.process = subprocess.Popen(SERVE, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self.heard = []
+        """The server's own requests and notifications."""
+        self.diagnostics = {}
+        self._replies = {}
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.leave()
+
+    def initialize(self, root, capabilities=None):
+        params = {"rootUri": root and root.as_uri(), "capabilities": capabilities or {}}
+        result = self.request("initialize", {"processId": None, **params})
+        self.notify("initialized", {})
+        return result
+
+    def send(self, *messages):
+        self.process.stdin.write(b"".join(map(frame, messages)))
+        self.process.stdin.flush()
+
+    def notify(self, method, params):
+        self.send({"method": method, "params": params})
+
+    def request(self, method, params=None):
+        self.send({"id": "next", "method": method, "params": params})
+        (reply,) = self.replies("next")
+        assert "error" not in reply, reply
+        return reply["result"]
+
+    def replies(self, *ids):
+        while set(ids) - self._replies.keys():
+            length = int(self.process.stdout.readline().removeprefix(b"Content-Length:"))
+            while self.process.stdout.readline().strip():
+                pass
+            message = json.loads(self.process.stdout.read(length))
+            if "method" not in message:
+                self._replies[message["id"]] = message
+            elif message["method"] == "textDocument/publishDiagnostics":
+                self.diagnostics[message["params"]["uri"]] = message["params"]["diagnostics"]
+            else:
+                self.heard.append(message)
+        return [self._replies.pop(number) for number in ids]
+
+    def ready(self):
+        deadline = time.monotonic() + 120
+        while not (status := self.request("chops/status"))["ready"]:
+            assert time.monotonic() < deadline
+            time.sleep(0.005)
+        return status
+
+    def open(self, file, text):
+        item = {"uri": file.as_uri(), "languageId": "markdown", "version": 1, "text": text}
+        self.notify("textDocument/didOpen", {"textDocument": item})
+
+    def leave(self):
+        if not self.process.stdin.closed:
+            self.process.stdin.close()
+            with self.process.stdout:
+                self.process.stdout.read()
+        return self.process.wait(20)

@@ -42,14 +42,9 @@ def cli() -> None:
 @click.option("--clientProcessId", hidden=True)
 def serve(**_: object) -> None:
     """Run the language server on stdio."""
-    from ..server import transport
-    from ..server.app import create_server
+    from ..server import app
 
-    code = transport.serve(create_server().protocol)
-    from chops_engine import clean_up
-
-    clean_up()
-    os._exit(code)  # Do not wait for embedding; the cache is safe to abandon at any moment.
+    app.serve()
 
 
 @cli.command()

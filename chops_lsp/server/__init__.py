@@ -1,1 +1,1 @@
-"""The language server. Handlers read a view and translate; they decide nothing."""
+"""The language server."""

@@ -1,41 +1,40 @@
-"""The commands behind lenses and code actions."""
+"""The commands behind lenses."""
 
 from typing import Any
 
-from lsprotocol import types
-from pygls.exceptions import JsonRpcInvalidParams
+import chops_engine
+from chops_engine import ChopsError, excerpt
 
-from chops_engine.assist.offers import record_query
-from chops_engine.base.errors import ChopsError
-
-from .hover import explain_request
-from .search import text_param
+from ..text import printable
+from . import edits, explanations
+from .markup import plain
 from .state import Server
+from .transport import text_param
 
 ADD_QUERY = "chops.addQuery"
 EXPLAIN = "chops.explain"
+_LABEL_CHARS = 40
 
 
-def add_query(ls: Server, *arguments: Any) -> None:
-    """Record `query`, or else the last search or the title, as a case that expects `uri`."""
-    argument = arguments[0] if arguments else None
-    document = ls.document(text_param(argument, "uri"))
-    if document is None or document.path not in document.view.searcher.index.doc_ids:
-        raise JsonRpcInvalidParams("This file is not a searchable page")
-    folder, view, path = document
-    page = view.pages[path]
-    query = (text_param(argument, "query") or ls.last_search or page.title).strip()
+def quote(query: str) -> str:
+    return printable(f"“{excerpt(query, _LABEL_CHARS)}”")
+
+
+def add_query(ls: Server, argument: Any) -> None:
+    """Record that `query`, or else the last search or the title, should find `uri`."""
+    folder, file = ls.file(text_param(argument, "uri")) or (None, None)
+    if not (folder and file and file.page and file.view.is_searchable(file.path)):
+        raise ChopsError("This file is not a searchable page")
+    query = (text_param(argument, "query") or ls.last_search or file.page.title).strip()
     try:
-        edit = record_query(query, page, folder.session.disk(), view.settings, view.catalog.names)
+        edit = chops_engine.record_query(file, query, replace=argument.get("replace") is True)
+        label = f"Record {quote(query)} for this page in {printable(edit.path)}"
+        edits.apply(ls, folder, file.text, [edit], label)
     except ChopsError as error:
         ls.tell(str(error), warn=True)
-        return
-    change = folder.workspace_edit([edit])
-    ls.workspace_apply_edit(types.ApplyWorkspaceEditParams(change, "Record a labelled query"))
 
 
-def explain(ls: Server, *arguments: Any) -> None:
+def explain(ls: Server, argument: Any) -> None:
     """For clients that cannot show an explanation themselves: its first line, as a message."""
-    text = explain_request(ls, arguments[0] if arguments else None)["markdown"]
-    headline = text.partition("\n")[0].replace("**", "").replace("\\", "")
-    ls.tell(f"{headline}. Hover over the query or the title for the reasons.")
+    headline = plain(explanations.explain(ls, argument)["markdown"].partition("\n")[0])
+    ls.tell(f"{headline.rstrip('.')}. Hover over the query or the title for the reasons.")

@@ -2,17 +2,16 @@
 
 import threading
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import NamedTuple
 
 from lsprotocol import types
 
-from chops_engine.base.findings import Finding
-from chops_engine.base.paths import is_markdown
-from chops_engine.live.session import View
-from chops_engine.storage.disk import Disk
+from chops_engine import Finding, LiveView, OpenText, is_markdown
 
 from ..text import printable
-from .documents import Positions, lines_of, point
+from .positions import Positions, point
+from .transport import Protocol
 
 FLOOD = 500
 _SEVERITIES = {
@@ -22,16 +21,17 @@ _SEVERITIES = {
 }
 
 
-def all_findings(view: View) -> list[Finding]:
-    return [*view.findings, *(view.evaluation.findings() if view.evaluation else ())]
+class _Shown(NamedTuple):
+    findings: list[Finding]
+    diagnostics: list[types.Diagnostic]
 
 
-def _tamed(findings: list[Finding], open_paths: Collection[str]) -> Iterable[Finding]:
+def _tamed(findings: Sequence[Finding], open_paths: Collection[str]) -> Iterable[Finding]:
     """A finding that floods the workspace is shown on open pages, and once as a summary."""
     counts = Counter(finding.code for finding in findings if is_markdown(finding.path))
     floods = {code for code, count in counts.items() if count > FLOOD}
     for code in sorted(floods):
-        first = min(finding for finding in findings if finding.code == code)
+        first = next(finding for finding in findings if finding.code == code)
         message = (
             f"{counts[code]:,} pages have this finding, so it is shown on open pages only. "
             "`chops-lsp check` lists them all."
@@ -41,21 +41,19 @@ def _tamed(findings: list[Finding], open_paths: Collection[str]) -> Iterable[Fin
 
 
 class Publisher:
-    def __init__(
-        self,
-        send: Callable[[types.PublishDiagnosticsParams], None],
-        uri: Callable[[str], str],
-        positions: Positions,
-    ) -> None:
-        self._send, self._uri, self._positions = send, uri, positions
-        self._shown: dict[str, tuple[list[Finding], list[types.Diagnostic]]] = {}
+    def __init__(self, protocol: Protocol, uri: Callable[[str], str], positions: Positions) -> None:
+        self._protocol, self._uri, self._positions = protocol, uri, positions
+        self._shown: dict[str, _Shown] = {}
+        """By URI, since a file's changes when it is opened by another spelling."""
         self._lock = threading.Lock()
         self._closed = False
 
-    def diagnostic(self, finding: Finding, lines: list[str]) -> types.Diagnostic:
+    def diagnostic(self, finding: Finding, lines: Sequence[str]) -> types.Diagnostic:
         related = [
-            types.DiagnosticRelatedInformation(types.Location(self._uri(path), point(line)), label)
-            for path, line, label in finding.related
+            types.DiagnosticRelatedInformation(
+                types.Location(self._uri(place.path), point(place.line)), place.label
+            )
+            for place in finding.related
         ]
         return types.Diagnostic(
             self._positions.line_range(lines, finding.line),
@@ -66,34 +64,42 @@ class Publisher:
             related_information=related or None,
         )
 
-    def publish(self, findings: list[Finding], disk: Disk, settled: bool) -> None:
-        by_path: dict[str, list[Finding]] = defaultdict(list)
-        for finding in _tamed(findings, disk.buffers):
-            by_path[finding.path].append(finding)
+    def publish(self, view: LiveView, text: OpenText) -> None:
+        by_uri: dict[str, list[Finding]] = defaultdict(list)
+        for finding in _tamed(view.findings, text.open):
+            by_uri[self._uri(finding.path)].append(finding)
         with self._lock:
-            for path in () if self._closed else sorted(by_path.keys() | self._shown.keys()):
-                new, (old, sent) = sorted(by_path.get(path, ())), self._shown.get(path, ([], []))
-                # While eval runs, its findings stay as they are rather than flicker.
-                comparable = old if settled else [f for f in old if not f.code.startswith("eval-")]
-                if new == comparable and not (settled and path in disk.buffers):
-                    continue
-                lines = lines_of(disk, path) if new else []
-                diagnostics = [self.diagnostic(finding, lines) for finding in new]
-                if diagnostics != sent:
-                    self._send(types.PublishDiagnosticsParams(self._uri(path), diagnostics))
-                self._shown[path] = new, diagnostics
-                if not new:
-                    del self._shown[path]
+            for uri in () if self._closed else sorted(by_uri.keys() | self._shown.keys()):
+                self._update(uri, by_uri.get(uri, []), text, view.settled)
 
-    def resend(self, path: str) -> None:
+    def _update(self, uri: str, new: list[Finding], text: OpenText, settled: bool) -> None:
+        old, sent = self._shown.get(uri, ([], []))
+        # While eval runs, its findings stay as they are rather than flicker.
+        comparable = old if settled else [f for f in old if not f.code.startswith("eval-")]
+        if new == comparable and not (settled and new and new[0].path in text.open):
+            return
+        lines = text.lines(new[0].path) if new else []
+        diagnostics = [self.diagnostic(finding, lines) for finding in new]
+        if diagnostics != sent:
+            self._send(uri, diagnostics)
+        if new:
+            self._shown[uri] = _Shown(new, diagnostics)
+        else:
+            del self._shown[uri]
+
+    def resend(self, uri: str) -> None:
         """Neovim drops a buffer's diagnostics when the buffer is deleted."""
         with self._lock:
-            if path in self._shown and not self._closed:
-                self._send(types.PublishDiagnosticsParams(self._uri(path), self._shown[path][1]))
+            if uri in self._shown and not self._closed:
+                self._send(uri, self._shown[uri].diagnostics)
 
     def close(self) -> None:
         """Withdraw all that was published."""
         with self._lock:
             self._closed = True
-            for path in self._shown:
-                self._send(types.PublishDiagnosticsParams(self._uri(path), []))
+            for uri in self._shown:
+                self._send(uri, [])
+
+    def _send(self, uri: str, diagnostics: list[types.Diagnostic]) -> None:
+        params = types.PublishDiagnosticsParams(uri, diagnostics)
+        self._protocol.notify(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, params)

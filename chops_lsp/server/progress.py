@@ -1,20 +1,25 @@
-"""Shows a workspace's long work as work-done progress."""
+"""Shows a site's long work as work-done progress."""
 
+import functools
+import itertools
 import threading
 import time
-import uuid
+from concurrent.futures import Future
 
 from lsprotocol import types
-from pygls.progress import Progress
+
+from .transport import Protocol
 
 _QUIET_SECONDS = 0.3
 """Work shorter than this, such as embedding one edit, is not worth showing."""
+_tokens = (f"chops-{number}" for number in itertools.count())
+_lock = threading.RLock()
 
 
 class ProgressBar:
-    def __init__(self, progress: Progress | None) -> None:
-        self._progress = progress
-        self._lock = threading.RLock()
+    def __init__(self, protocol: Protocol | None) -> None:
+        """With no protocol, the activity is only kept for the status."""
+        self._protocol = protocol
         self._token: str | None = None
         self._begun = False
         self._next_report: float | None = 0.0
@@ -23,7 +28,7 @@ class ProgressBar:
 
     def update(self, activity: str | None, done: float | None) -> bool:
         """Returns whether the user was told anything new."""
-        with self._lock:
+        with _lock:
             now = time.monotonic()
             if activity is None:
                 self.activity = self.percent = self._next_report = None
@@ -35,25 +40,33 @@ class ProgressBar:
                 return False
             self._next_report = now + _QUIET_SECONDS
             self.activity, self.percent = activity, None if done is None else int(done * 100)
-            if self._progress and self._token is None:
-                token = self._token = str(uuid.uuid4())
-                self._progress.create(token, lambda *_: self._begin(token, activity))
-            elif self._progress and self._token and self._begun:
+            if self._protocol and self._token is None:
+                token = self._token = next(_tokens)
+                created = self._protocol.send_request(
+                    types.WINDOW_WORK_DONE_PROGRESS_CREATE,
+                    types.WorkDoneProgressCreateParams(token),
+                )
+                created.add_done_callback(functools.partial(self._begin, token, activity))
+            elif self._token and self._begun:
                 report = types.WorkDoneProgressReport(message=activity, percentage=self.percent)
-                self._progress.report(self._token, report)
+                self._send(self._token, report)
             return True
 
-    def _begin(self, token: str, activity: str) -> None:
-        assert self._progress
-        with self._lock:
-            begin = types.WorkDoneProgressBegin("chops", message=activity, percentage=0)
-            self._progress.begin(token, begin)
+    def _begin(self, token: str, activity: str, created: Future[object]) -> None:
+        if created.exception():
+            return
+        with _lock:
+            self._send(token, types.WorkDoneProgressBegin("chops", message=activity, percentage=0))
             if token == self._token:
                 self._begun = True
             else:
-                self._progress.end(token, types.WorkDoneProgressEnd())
+                self._send(token, types.WorkDoneProgressEnd())
 
     def _end(self) -> None:
-        if self._progress and self._token and self._begun:
-            self._progress.end(self._token, types.WorkDoneProgressEnd())
+        if self._token and self._begun:
+            self._send(self._token, types.WorkDoneProgressEnd())
         self._token, self._begun = None, False
+
+    def _send(self, token: str, value: object) -> None:
+        assert self._protocol
+        self._protocol.notify(types.PROGRESS, types.ProgressParams(token, value))

@@ -1,81 +1,79 @@
 """Search, as workspace symbols and for our own pickers."""
 
-import itertools
-from typing import Any, NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
 
 from lsprotocol import types
-from pygls.exceptions import JsonRpcInvalidParams
 
-from chops_engine.base.errors import ChopsError
-from chops_engine.search.ranking import Hit, Ranking
+from chops_engine import ChopsError, LiveView, Match, Result, as_json, merged
 
-from ..payloads import Json, reasons_json, result_json
 from ..text import printable
 from .folder import Folder
-from .state import Server
+from .state import Json, Server
+from .transport import text_param
 
 _RESULTS = 20
 _LISTED = 100
+_MODULE = types.SymbolKind.Module.value
+
+Found = TypeVar("Found", bound=Match)
 
 
-class Found(NamedTuple):
-    folder: Folder
-    hit: Hit
-    ranking: Ranking | None
-    """None when pages are only listed."""
+def _gather(
+    ls: Server, query: str, find: Callable[[LiveView], Sequence[Found]], limit: int
+) -> list[tuple[Folder, Found]]:
+    lists = [(folder, view, find(view)) for folder, view in ls.views()]
+    if len(lists) == 1:
+        return [(lists[0][0], match) for match in lists[0][2]]
+    first: dict[str, tuple[Folder, Found]] = {}
+    for folder, match in merged(query, lists):  # One folder may lie within another.
+        first.setdefault(folder.uri(match.path), (folder, match))
+    return list(first.values())[:limit]
 
 
-def text_param(params: Any, name: str) -> str:
-    value = params.get(name) if isinstance(params, dict) else None
-    if not isinstance(value, str | None):
-        raise JsonRpcInvalidParams(f"'{name}' must be a string")
-    return value or ""
+def _listing(ls: Server) -> list[tuple[Folder, Result]]:
+    return _gather(ls, "", lambda view: view.listing(_LISTED), _LISTED)
 
 
-def _find(ls: Server, query: str) -> list[Found]:
-    found = []
-    for folder, view in ls.views():
-        index = view.searcher.index
-        if not query.strip():
-            pages = map(index.page, itertools.islice(index.doc_ids, _LISTED))
-            found += [Found(folder, Hit(page, 0.0, 0), None) for page in pages]
-            continue
-        try:
-            ranking = view.searcher.search(query)
-        except ChopsError as error:
-            raise JsonRpcInvalidParams(str(error)) from None
-        ls.last_search = query
-        found += [Found(folder, hit, ranking) for hit in ranking.hits(_RESULTS)]
-    if len(ls.folders) > 1:
-        found.sort(key=lambda each: -each.hit.score)
-        # One folder may lie within another.
-        first = {each.folder.uri(each.hit.page.path): each for each in reversed(found)}
-        found = [each for each in found if first[each.folder.uri(each.hit.page.path)] is each]
-    return found[: _RESULTS if query.strip() else _LISTED]
+def _search(
+    ls: Server, query: str, find: Callable[[LiveView], Sequence[Found]]
+) -> list[tuple[Folder, Found]]:
+    found = _gather(ls, query, find, _RESULTS)
+    ls.last_search = query
+    return found
 
 
-def workspace_symbol(ls: Server, params: types.WorkspaceSymbolParams) -> list[Json]:
-    symbols = []
-    for folder, hit, _ in _find(ls, params.query):
-        start = {"line": hit.line - 1, "character": 0}
-        symbols.append(
-            {
-                "name": printable(hit.page.title),
-                "kind": types.SymbolKind.Module.value,
-                "location": {
-                    "uri": folder.uri(hit.page.path),
-                    "range": {"start": start, "end": start},
-                },
-                "containerName": printable(hit.heading),
-            }
-        )
-    return symbols
+def view_with_best_answer(ls: Server, query: str) -> LiveView | None:
+    views = ls.views()
+    best = _gather(ls, query, lambda view: view.matches(query, 1), 1) if len(views) > 1 else ()
+    return next((folder.site.view for folder, _ in (*best, *views)), None)
+
+
+def workspace_symbol(ls: Server, params: Any) -> list[Json]:
+    if not isinstance(params, dict) or not isinstance(query := params.get("query"), str):
+        raise ChopsError("'query' must be a string")
+    found: Sequence[tuple[Folder, Match]]
+    if query.strip():
+        found = _search(ls, query, lambda view: view.matches(query, _RESULTS))
+    else:
+        found = _listing(ls)
+    return [_symbol(folder, match) for folder, match in found]
+
+
+def _symbol(folder: Folder, match: Match) -> Json:
+    start = {"line": match.line - 1, "character": 0}
+    return {
+        "name": printable(match.title),
+        "kind": _MODULE,
+        "location": {"uri": folder.uri(match.path), "range": {"start": start, "end": start}},
+        "containerName": printable(match.heading),
+    }
 
 
 def search(ls: Server, params: Any) -> Json:
-    results = []
-    for folder, hit, ranking in _find(ls, text_param(params, "query")):
-        evidence = ranking.reasons(hit.page.path) if ranking else ()
-        result = result_json(hit, ranking) | {"evidence": reasons_json(evidence)}
-        results.append(result | {"uri": folder.uri(hit.page.path)})
-    return {"stage": ls.status()["stage"], "results": results}
+    if (query := text_param(params, "query")).strip():
+        found = _search(ls, query, lambda view: view.search(query, _RESULTS, evidence=True))
+    else:
+        found = _listing(ls)
+    results = [as_json(result) | {"uri": folder.uri(result.path)} for folder, result in found]
+    return {"stage": ls.stage, "results": results}

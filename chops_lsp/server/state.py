@@ -1,144 +1,99 @@
-"""The server's state: its folders, its open files, and what the client can do."""
+"""The server's state: its folders, its open documents, and what the client can do."""
 
-import logging
+import threading
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from lsprotocol import types
-from pygls.lsp.server import LanguageServer
 
-from chops_engine.base.paths import is_markdown
-from chops_engine.base.stages import STAGES
-from chops_engine.live.session import View
-from chops_engine.sites.generators import PLAIN
-from chops_engine.sites.layout import detect, find_root
-from chops_engine.storage.disk import Disk
+from chops_engine import STAGES, Documents, FileView, LiveView, Stage, roots_of
 
-from .. import __version__
-from ..payloads import Json
 from ..text import notification
-from .documents import Positions, as_the_client_spells, path_of
+from .capabilities import Capabilities
 from .folder import Folder
+from .positions import Positions, file_of
 from .transport import Protocol
 
-
-class Document(NamedTuple):
-    folder: Folder
-    view: View
-    path: str
+Json = dict[str, Any]
+_SEARCHES = (types.WORKSPACE_SYMBOL, "chops/search")
 
 
-class Server(LanguageServer):
-    protocol: Protocol
-
-    def __init__(self) -> None:
-        # pygls's incremental sync miscounts lines that hold U+2028, so whole texts are sent.
-        super().__init__(
-            "chops-lsp", __version__, types.TextDocumentSyncKind.Full, protocol_cls=Protocol
-        )
-        self.folders: dict[Path, Folder] = {}
-        self.positions = Positions("utf-16")
+class Server:
+    def __init__(self, protocol: Protocol) -> None:
+        self.protocol = protocol
+        self.can = Capabilities()
+        self.positions = Positions(self.can.encoding)
+        self.documents = Documents()
+        self.client_folders: list[Path] = []
+        self.folders: list[Folder] = []
         self.last_search = ""
-        self.sends_status = False
-        self.texts: dict[str, str] = {}
-        """The open documents, by URI."""
-        self._had_folders = False
         self._last_status: Json = {}
-        self.protocol.is_loading = lambda: any(folder.awaited for folder in self.folders.values())
+        self._announcing = threading.Lock()
+        protocol.must_wait = self._must_wait
 
-    def supports(self, capability: str) -> bool:
-        value: object = self.client_capabilities
-        for name in capability.split("."):
-            value = getattr(value, name, None)
-        return bool(value)
-
-    def report_server_error(self, error: Exception, source: Any) -> None:
-        logging.getLogger(__name__).debug("%s", error)  # pygls has answered, and logged the cause.
+    def _must_wait(self, method: str) -> bool:
+        """A search needs only the pages. All else needs the cases and findings too."""
+        sites = (folder.site for folder in self.folders if folder.awaited)
+        return any(site.loading and not (site.view and method in _SEARCHES) for site in sites)
 
     def tell(self, message: str, *, warn: bool = False) -> None:
         kind = types.MessageType.Warning if warn else types.MessageType.Info
-        self.window_show_message(types.ShowMessageParams(kind, notification(f"chops: {message}")))
+        params = types.ShowMessageParams(kind, notification(f"chops: {message}"))
+        self.protocol.notify(types.WINDOW_SHOW_MESSAGE, params)
 
     def arrange_folders(self, *, awaited: bool) -> None:
-        """Keep one session for each root that the client's folders, or its lone files, lead to."""
-        uris = list(self.workspace.folders)
-        if not uris and self.workspace.root_uri and not self._had_folders:
-            uris = [self.workspace.root_uri]
-        self._had_folders |= bool(self.workspace.folders)
-        wanted = {find_root(path): (path, False) for path in filter(None, map(path_of, uris))}
-        if not wanted:
-            for file in filter(None, map(path_of, filter(is_markdown, self.texts))):
-                root = find_root(file.parent)
-                is_site = (
-                    root != file.parent.resolve() or detect(Disk(root), None).generator is not PLAIN
-                )
-                wanted.setdefault(root, (file.parent, not is_site))
-        folders = {}
-        for root, (path, only_open) in wanted.items():
-            folder = self.folders.get(root)
-            if folder is None or folder.only_open != only_open:
-                folder = Folder(self, root, as_the_client_spells(root, path), only_open)
-                folder.awaited = awaited
-            folders[root] = folder
-        old, self.folders = self.folders, folders
-        for folder in set(old.values()) - set(folders.values()):
-            folder.close()
-        for folder in set(folders.values()) - set(old.values()):
-            for uri, text in self.texts.items():
-                for owner, path_in_root in self.owners(uri):
-                    if owner is folder:
-                        folder.open_uris[path_in_root] = uri
-                        folder.session.inbox.set_buffer(path_in_root, text)
-            folder.session.start()
+        """Keep one site for each root that the client's folders, or its lone files, lead to."""
+        old = {folder.site.root: folder for folder in self.folders}
+        roots = roots_of(self.client_folders, self.documents.all)
+        self.folders = [old.get(root) or Folder(self, root, awaited=awaited) for root in roots]
+        for root in old.keys() - set(roots):
+            old[root].close()
+        for folder in self.folders:
+            if folder.site.root not in old:
+                folder.site.start()
         self.protocol.release()
 
-    def owners(self, uri: str) -> Iterator[tuple[Folder, str]]:
-        """The folders that hold a file, the innermost first, each with the path from its root."""
-        if path := path_of(uri):
-            real = path.resolve()
-            for root in sorted(self.folders, key=lambda root: -len(root.parts)):
-                if real.is_relative_to(root):
-                    yield self.folders[root], real.relative_to(root).as_posix()
+    def files(self, uri: str) -> Iterator[tuple[Folder, FileView]]:
+        """A file as each site that holds it sees it, the innermost first."""
+        if path := file_of(uri):
+            for folder in sorted(self.folders, key=lambda each: -len(each.site.root.path.parts)):
+                if file := folder.site.file(path):
+                    yield folder, file
 
-    def document(self, uri: str) -> Document | None:
-        for folder, path in self.owners(uri):
-            if view := folder.session.view:
-                return Document(folder, view, path)
-        return None
+    def file(self, uri: str) -> tuple[Folder, FileView] | None:
+        return next(self.files(uri), None)
 
-    def views(self) -> list[tuple[Folder, View]]:
-        return [(folder, view) for folder in self.folders.values() if (view := folder.session.view)]
+    def views(self) -> list[tuple[Folder, LiveView]]:
+        return [(folder, view) for folder in self.folders if (view := folder.site.view)]
+
+    @property
+    def stage(self) -> Stage:
+        return min((view.stage for _, view in self.views()), key=STAGES.index, default="keyword")
 
     def status(self) -> Json:
-        folders = list(self.folders.values())
+        folders = self.folders
         # Read first, so that `ready` never describes a later state than the rest does.
-        ready = all(folder.session.ready for folder in folders)
+        ready = all(folder.site.ready for folder in folders)
         views = [view for _, view in self.views()]
-        problems = [f.session.crash for f in folders] + [view.problem for view in views]
         busy = next((folder.progress for folder in folders if folder.progress.activity), None)
-        gate = [
-            outcome.passed
-            for view in views
-            for outcome in (view.evaluation.outcomes if view.evaluation else ())
-            if outcome.case.gate
-        ]
+        gate = [result.passed for view in views for result in view.results if result.gate]
         return {
-            "stage": min(
-                (view.searcher.stage for view in views), key=STAGES.index, default="keyword"
-            ),
+            "stage": self.stage,
             "ready": ready,
-            "pages": sum(len(view.searcher.index) for view in views),
-            "problem": next(filter(None, problems), None),
+            "pages": sum(view.size for view in views),
+            "problem": next(filter(None, (folder.site.problem for folder in folders)), None),
             "activity": busy and busy.activity,
             "percent": busy and busy.percent,
             "cases": {"passing": sum(gate), "total": len(gate)} if gate else None,
         }
 
-    def announce(self, *, lenses: bool) -> None:
-        """Tell a client that asked for it that the status, or the lenses, have changed."""
-        if self.sends_status and ((status := self.status()) != self._last_status or lenses):
-            self._last_status = status
-            self.protocol.notify("chops/statusChanged", status)
-        if lenses and self.texts and self.supports("workspace.code_lens.refresh_support"):
-            self.workspace_code_lens_refresh(None)
+    def announce(self, *, changed: bool) -> None:
+        """Tell a client that asked for it of a new status, or that a site has `changed`."""
+        if self.can.status_notifications:
+            with self._announcing:  # Or an older status could be the last to arrive.
+                if (status := self.status()) != self._last_status or changed:
+                    self._last_status = status
+                    self.protocol.notify("chops/statusChanged", status)
+        if changed and self.documents.all and self.can.lens_refresh:
+            self.protocol.send_request(types.WORKSPACE_CODE_LENS_REFRESH)

@@ -1,79 +1,111 @@
-"""Lifecycle and document synchronisation."""
+"""The life cycle, and what the client says of its documents and files."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
 
 from lsprotocol import types
 
-from chops_engine.base.errors import Unreadable
-from chops_engine.live.inbox import SETTLING, TYPING, Changes
-from chops_engine.storage.disk import Disk
+from chops_engine import ChopsError
 
-from .documents import Positions, lines_of
+from .capabilities import Capabilities
+from .positions import Positions, file_of
 from .state import Server
+from .transport import text_param
 
 
-def initialize(ls: Server, params: types.InitializeParams) -> None:
-    options = params.initialization_options
-    ls.sends_status = isinstance(options, dict) and options.get("statusNotifications") is True
-    encoding = ls.workspace.position_encoding or types.PositionEncodingKind.Utf16
-    ls.positions = Positions(types.PositionEncodingKind(encoding).value)
+def initialize(ls: Server, params: Any) -> None:
+    if not isinstance(params, dict):
+        raise ChopsError("initialize needs its parameters")
+    ls.can = Capabilities.of(params)
+    ls.positions = Positions(ls.can.encoding)
+    uris = [text_param(folder, "uri") for folder in params.get("workspaceFolders") or ()]
+    ls.client_folders = _files(uris or [text_param(params, "rootUri")])
+    if not ls.client_folders and (path := text_param(params, "rootPath")):
+        ls.client_folders = [Path(path)]
 
 
-def initialized(ls: Server, params: types.InitializedParams) -> None:
+def _files(uris: Iterable[str]) -> list[Path]:
+    return list(filter(None, map(file_of, uris)))
+
+
+def initialized(ls: Server, params: Any) -> None:
     ls.arrange_folders(awaited=True)
 
 
-def shutdown(ls: Server, params: None) -> None:
-    for folder in ls.folders.values():
-        folder.session.inbox.close()
+def shutdown(ls: Server, params: Any) -> None:
+    for folder in ls.folders:
+        folder.site.close()
 
 
 def folders_changed(ls: Server, params: types.DidChangeWorkspaceFoldersParams) -> None:
+    added, removed = (
+        _files(folder.uri for folder in each) for each in (params.event.added, params.event.removed)
+    )
+    ls.client_folders = [path for path in ls.client_folders if path not in removed] + added
     ls.arrange_folders(awaited=not ls.folders)
 
 
-def _set_text(ls: Server, uri: str, text: str | None, delay: float = 0) -> None:
-    if text is None:
-        ls.texts.pop(uri, None)
-    else:
-        ls.texts[uri] = text
-    for folder, path in ls.owners(uri):
-        if text is None:
-            folder.open_uris.pop(path, None)
-        else:
-            folder.open_uris[path] = uri
-        folder.session.inbox.set_buffer(path, text, delay)
+def _notice(ls: Server, file: Path, *, typing: bool = False) -> None:
+    for folder in ls.folders:
+        folder.site.notice(file, typing=typing)
 
 
 def did_open(ls: Server, params: types.DidOpenTextDocumentParams) -> None:
-    _set_text(ls, params.text_document.uri, params.text_document.text)
-    for folder, path in ls.owners(params.text_document.uri):
-        # What was published is about the saved file, so it holds only for that same text.
-        if lines_of(Disk(folder.session.root), path) == lines_of(folder.session.disk(), path):
-            folder.publisher.resend(path)
-    if not ls.workspace.folders:
+    item = params.text_document
+    if (file := file_of(item.uri)) is None:
+        return
+    known = (page.digest for _, view in ls.views() for page in view.pages.values())
+    document = ls.documents.open(item.uri, file, item.version, item.text, known)
+    # What was published is about the saved file, so it holds only for that same text.
+    if not document.unsaved:
+        for folder in ls.folders:
+            folder.publisher.resend(item.uri)
+    _notice(ls, file)
+    if not ls.client_folders:
         ls.arrange_folders(awaited=True)
 
 
 def did_change(ls: Server, params: types.DidChangeTextDocumentParams) -> None:
-    if params.content_changes:
-        _set_text(ls, params.text_document.uri, params.content_changes[-1].text, TYPING)
+    item = params.text_document
+    if params.content_changes and (file := file_of(item.uri)):
+        ls.documents.change(item.uri, file, item.version, params.content_changes[-1].text)
+        _notice(ls, file, typing=True)
 
 
 def did_save(ls: Server, params: types.DidSaveTextDocumentParams) -> None:
-    uri = params.text_document.uri
-    for folder, path in ls.owners(uri):
-        # What was saved may differ from the last change that was sent, as after formatting.
-        try:
-            text = Disk(folder.session.root).source(path) if uri in ls.texts else None
-        except Unreadable:
-            text = None
-        folder.session.inbox.set_buffer(path, ls.texts.get(uri) if text is None else text)
+    if file := file_of(params.text_document.uri):
+        ls.documents.save(file)
+        _notice(ls, file)
 
 
 def did_close(ls: Server, params: types.DidCloseTextDocumentParams) -> None:
-    _set_text(ls, params.text_document.uri, None)
+    if file := file_of(params.text_document.uri):
+        ls.documents.close(file)
+        _notice(ls, file)
 
 
-def files_changed(ls: Server, params: types.DidChangeWatchedFilesParams) -> None:
-    """A client's events may name a folder for all that is in it, so each is a cue to rescan."""
-    for folder in {folder for change in params.changes for folder, _ in ls.owners(change.uri)}:
-        folder.session.inbox.post(Changes(rescan=True), SETTLING)
+def did_rename(ls: Server, params: types.RenameFilesParams) -> None:
+    _abandon(ls, [file.old_uri for file in params.files])
+    _rescan(ls, [file.new_uri for file in params.files])
+
+
+def did_delete(ls: Server, params: types.DeleteFilesParams) -> None:
+    _abandon(ls, [file.uri for file in params.files])
+
+
+def files_changed(ls: Server, params: Any) -> None:
+    _rescan(ls, [text_param(change, "uri") for change in params["changes"]])
+
+
+def _abandon(ls: Server, uris: list[str]) -> None:
+    for place in _files(uris):
+        ls.documents.abandon(place)
+    _rescan(ls, uris)
+
+
+def _rescan(ls: Server, uris: list[str]) -> None:
+    """A client's event may name a folder for all that is in it, so each is a cue to rescan."""
+    for folder in ls.folders:
+        if any(map(folder.site.holds, _files(uris))):
+            folder.site.rescan()

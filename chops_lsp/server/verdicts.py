@@ -4,34 +4,33 @@ from typing import Any
 
 from lsprotocol import types
 
-from chops_engine.base.wording import counted, ordinal
-from chops_engine.checks.cases import load_suite
-from chops_engine.checks.run import failure_message
-from chops_engine.checks.verdicts import Outcome
-from chops_engine.live.session import View
+from chops_engine import CaseResult, FileView, LiveView, as_json, counted, ordinal
 
-from ..payloads import Json, outcome_json
 from ..text import printable
 from .commands import ADD_QUERY, EXPLAIN
-from .documents import point
-from .state import Server
+from .positions import point
+from .state import Json, Server
+
+_CASE_KEYS = ("q", "kind", "expect", "gate", "path", "line")
+_VERDICT_KEYS = ("count", "verdict", "top", "rank", "margin", "fragile")
 
 
-def _waiting(view: View) -> str:
+def _waiting(view: LiveView) -> str:
     return "not run: see the chops status" if view.problem else "pending…"
 
 
-def _verdict(outcome: Outcome, view: View) -> str:
-    assert view.evaluation
-    parts = [f"{'✓' if outcome.passed else '✗'} {outcome.verdict}"]
-    if outcome.case in view.evaluation.regressions:
+def _verdict(result: CaseResult) -> str:
+    parts = [f"{'✓' if result.passed else '✗'} {result.verdict}"]
+    if result.regression:
         parts[0] += " (regressed)"
-    if outcome.case.expect:
-        parts.append(ordinal(outcome.rank) if outcome.rank else "not listed")
+    if not result.expect:
+        parts.append("finds pages" if result.top else "finds nothing")
+    elif result.rank == 1 and not result.passed:
+        parts.append("1st, at another section")
     else:
-        parts.append("finds pages" if outcome.top else "finds nothing")
-    if outcome.margin is not None:
-        parts.append(f"margin {outcome.margin:+.2f}{' (thin)' * outcome.fragile}")
+        parts.append(ordinal(result.rank) if result.rank else "not listed")
+    if result.margin is not None:
+        parts.append(f"margin {result.margin:+.2f}{' (thin)' * result.fragile}")
     return " · ".join(parts)
 
 
@@ -43,57 +42,47 @@ def _lens(line: int, title: str, command: str, **argument: str) -> types.CodeLen
 
 def code_lens(ls: Server, params: types.CodeLensParams) -> list[types.CodeLens]:
     uri = params.text_document.uri
-    if (document := ls.document(uri)) is None:
+    if (found := ls.file(uri)) is None:
         return []
-    folder, view, path = document
-    cases = load_suite(view.settings, folder.session.disk().read).cases
-    judged = {o.case[:2]: o for o in view.evaluation.outcomes} if view.evaluation else {}
-    if path not in view.searcher.index.doc_ids:
-        lenses = []
-        for case in (case for case in cases if case.path == path):
-            outcome = judged.get(case[:2])
-            title = _verdict(outcome, view) if outcome else _waiting(view)
-            lenses.append(_lens(case.first_line, title, EXPLAIN, query=case.q, uri=uri))
-        return lenses
-    own = [case for case in cases if path in view.catalog.names.paths(case.expect)]
+    file, view = found[1], found[1].view
+    if view.is_searchable(file.path):
+        return [_page_lens(file, uri)]
+    lenses = []
+    for case in file.cases:
+        result = view.result_of(case)
+        title = _verdict(result) if result else _waiting(view)
+        lenses.append(_lens(case.first_line, title, EXPLAIN, query=case.q, uri=uri))
+    return lenses
+
+
+def _page_lens(file: FileView, uri: str) -> types.CodeLens:
+    own = file.view.cases_for(file.path)
+    results = list(filter(None, map(file.view.result_of, own)))
     if not own:
-        return [_lens(1, "No labelled queries · add one", ADD_QUERY, uri=uri)]
-    if any(case[:2] not in judged for case in own):
-        title = f"{counted(len(own), 'query', 'queries')} · {_waiting(view)}"
-        return [_lens(1, title, EXPLAIN, uri=uri)]
+        return _lens(1, "No labelled queries · add one", ADD_QUERY, uri=uri)
+    if not results:
+        title = f"{counted(len(own), 'query', 'queries')} · {_waiting(file.view)}"
+        return _lens(1, title, EXPLAIN, uri=uri)
     parts = []
-    if gate := [judged[case[:2]].passed for case in own if case.gate]:
+    if gate := [result.passed for result in results if result.gate]:
         total = counted(len(gate), "query passes", "queries pass")
         parts.append(f"{'✓' if all(gate) else '✗'} {sum(gate)} of {total}")
     if len(own) > len(gate):
         parts.append(counted(len(own) - len(gate), "known failure"))
-    return [_lens(1, " · ".join(parts), EXPLAIN, uri=uri)]
+    return _lens(1, " · ".join(parts), EXPLAIN, uri=uri)
 
 
 def cases(ls: Server, params: Any) -> Json:
     """Every case. While `pending`, those of a folder still being judged have no verdict."""
-    rows, pending = [], False
-    for folder, view in ls.views():
-        if view.evaluation is None:
-            for case in load_suite(view.settings, folder.session.disk().read).cases:
-                pending |= not view.problem
-                row = {
-                    key: getattr(case, key)
-                    for key in ("q", "kind", "expect", "gate", "path", "line")
-                }
-                rows.append(
-                    row | {"uri": folder.uri(case.path), "verdict": None, "message": view.problem}
-                )
-            continue
-        for outcome in view.evaluation.outcomes:
-            regression = view.evaluation.regressions.get(outcome.case)
-            message = regression.told_on("") if regression else failure_message(outcome)
-            rows.append(
-                outcome_json(outcome)
-                | {
-                    "uri": folder.uri(outcome.case.path),
-                    "regression": regression is not None,
-                    "message": None if outcome.passed else printable(message),
-                }
-            )
-    return {"pending": pending, "cases": rows}
+    rows, views = [], ls.views()
+    for folder, view in views:
+        for case in view.suite.cases:
+            row = {key: getattr(case, key) for key in _CASE_KEYS} | {"uri": folder.uri(case.path)}
+            if result := view.result_of(case):
+                row |= {key: as_json(getattr(result, key)) for key in _VERDICT_KEYS}
+                row["regression"] = bool(result.regression)
+                row["message"] = result.message and printable(result.message)
+            else:
+                row |= {"verdict": None, "message": view.problem}
+            rows.append(row)
+    return {"pending": not all(view.settled for _, view in views), "cases": rows}

@@ -88,6 +88,8 @@ async def test_front_matter_is_created_in_the_sites_own_syntax(root, newline):
     config = 'base_url = "https://example.org"\ntaxonomies = [{ name = "tags" }]\n'
     body = f"# Filters\n{BODY}".replace("\n", newline)
     write(root, {**KEYWORD, "zola.toml": config, "content/filters.md": body})
+    tagged = '+++\ntitle = "Other"\n[taxonomies]\ntags = ["filters"]\n+++\nText.\n'
+    write(root, {"content/other.md": tagged})
     async with editing(root) as editor:
         await editor.fix("content/filters.md", "Create front matter with tags")
     text = editor.text("content/filters.md")

@@ -1,8 +1,7 @@
 """The one model of a problem, which `check` prints and the server publishes."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Literal
 
 Severity = Literal["error", "warning", "information"]
 
@@ -29,9 +28,6 @@ class Place:
     path: str
     line: int
     label: str
-
-    def __iter__(self) -> Iterator[Any]:
-        return iter((self.path, self.line, self.label))
 
 
 @dataclass(frozen=True, order=True)

@@ -1,1 +1,1 @@
-"""A workspace that follows edits and outside changes on a thread of its own."""
+"""Sites that follow an editor's text and outside changes, each on a thread of its own."""

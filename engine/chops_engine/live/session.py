@@ -1,305 +1,272 @@
-"""The worker that keeps a workspace current, and the immutable views that it hands out."""
+"""Brings a workspace up to date with each batch of changes, and hands out its views."""
 
-import logging
-import posixpath
-import threading
-from collections.abc import Generator, Mapping
-from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, Protocol
 
-from ..base.findings import Finding
-from ..base.paths import is_markdown, join, parents
+from ..base.errors import ChopsError
+from ..base.progress import counting
 from ..checks.baseline import Baseline
 from ..checks.cases import Suite, load_suite
 from ..checks.check import standing_findings
-from ..checks.run import Evaluation, evaluate
-from ..config.settings import CONFIG, LOCK, SITE_SEARCH_CONFIG, Settings, resolve
-from ..pages.page import Page
-from ..search.searcher import Searcher
-from ..sites.layout import CONFIG_FOLDERS, Layout, detect, is_site_config
-from ..storage import git
-from ..storage.disk import FOLDER_DEFAULTS, Disk, OpenFiles
+from ..checks.gate import require_pages
+from ..checks.run import evaluate
+from ..config.settings import LOCK
+from ..models.loader import Loader
+from ..sites.layout import find_root
+from ..storage.disk import Disk, OpenFiles
 from ..workspace.catalog import Catalog
 from ..workspace.workspace import Workspace
-from .inbox import SETTLING, Changes, Foreground, Inbox
-from .loader import Loader
-
-if TYPE_CHECKING:
-    from .watcher import Watcher
-
-_POLL_SECONDS = 2.0
-_log = logging.getLogger(__name__)
-
-
-class View(NamedTuple):
-    """One consistent state, for requests to read."""
-
-    settings: Settings
-    layout: Layout
-    catalog: Catalog
-    searcher: Searcher
-    findings: list[Finding]
-    """Those that need no model."""
-    evaluation: Evaluation | None = None
-    """None while it is pending or cannot be had."""
-    problem: str | None = None
-    """Why the labelled queries cannot be run."""
-
-    @property
-    def pages(self) -> Mapping[str, Page]:
-        return self.catalog.pages
+from .configuration import Configuration, read_configuration
+from .documents import Documents
+from .head import Head
+from .inbox import SETTLING, Changes, Inbox
+from .inputs import Inputs, is_ignore_file
+from .links import Links
+from .roots import Root
+from .view import LiveView
+from .watch import Watch
+from .worker import Foreground
 
 
 class Listener(Protocol):
-    def loaded(self) -> None:
-        """The first view is there."""
+    """Called on the site's own threads."""
 
-    def changed(self, view: View, settled: bool) -> None:
-        """There are new findings. Until `settled`, those of eval are still to come."""
+    def loaded(self) -> None:
+        """The pages are read; and once more when `loading` ends."""
+
+    def changed(self, view: LiveView) -> None:
+        """There are new findings."""
 
     def working(self, activity: str | None, done: float | None) -> None:
         """What is being done, or None when all is finished."""
 
+    def moved(self) -> None:
+        """The editor's folder now leads to another root."""
+
 
 class Session:
+    """The `Work` of one site. Other threads only read its public attributes."""
+
     def __init__(
-        self, root: Path, listener: Listener, foreground: Foreground, *, only_open: bool = False
+        self,
+        root: Root,
+        documents: Documents,
+        listener: Listener,
+        inbox: Inbox,
+        foreground: Foreground,
     ) -> None:
-        self.root = root
-        self.inbox = Inbox()
-        self.view: View | None = None
-        self.crash: str | None = None
-        self._listener, self._foreground, self._only_open = listener, foreground, only_open
-        self._disk = OpenFiles(root) if only_open else Disk(root)
-        self._loader = Loader(self.inbox, foreground, listener.working)
-        self._watcher: Watcher | None = None
-        self._idle = False
-        self._config_problems: list[Finding] = []
-        self._suite = Suite([], [], [])
-        self._head: str | None = None
-        self._head_is_stale = True
-        self._baseline: Baseline | None = None
-        self._at_start = Catalog()
-        self._workspace: Workspace
-
-    def start(self) -> None:
-        threading.Thread(target=self._run, name=f"session {self.root.name}", daemon=True).start()
-
-    @property
-    def ready(self) -> bool:
-        with self.inbox.lock:
-            return self._idle and self.inbox.empty
-
-    @property
-    def model_problem(self) -> str | None:
-        return self._loader.problem
-
-    def disk(self) -> Disk:
-        """The files as the editor has them at this moment."""
-        return Disk(self.root, self.inbox.buffers)
-
-    def _run(self) -> None:
-        job: Generator[object, None, None] | None = None
-        mail: Changes | None = Changes(rescan=True)
-        while not self.inbox.closed:
-            try:
-                if mail and (self._apply(mail) or job is None):
-                    job = self._catch_up()
-                self._foreground.give_way()
-                if job and next(job, StopIteration) is StopIteration:
-                    job = None
-            except Exception as error:  # A fault of ours must not leave requests waiting for ever.
-                _log.exception("the worker for %s failed", self.root)
-                self.crash, job = f"internal error: {error!r}", None
-                self._listener.loaded()
-            finished = job is None and not self._loader.busy
-            if finished and self.inbox.empty:
-                self._idle = True
-                self._listener.working(None, None)
-            polls = self._watcher is not None and self._watcher.failed
-            with self.inbox.lock:
-                mail = self.inbox.take(0 if job else _POLL_SECONDS if polls else None)
-                if mail is None and polls and job is None:
-                    mail = Changes(rescan=True, head_moved=True)
-                self._idle &= mail is None
-        if self._watcher:
-            self._watcher.stop()
-
-    def _apply(self, mail: Changes) -> bool:
-        """Take in what has happened. Returns whether work under way is now out of date."""
-        self.crash = None
-        outdated = self._load() if self.view is None else self._follow_files(mail)
-        outdated |= self._follow_models(mail)
-        suite, self._suite = self._suite, load_suite(self._workspace.settings, self._disk.read)
-        self._head_is_stale |= mail.head_moved or mail.rescan
-        assert self.view
-        problem = self._problem()
-        outdated = (
-            outdated or (suite, self.view.problem) != (self._suite, problem) or self._head_moved()
+        self._root, self._documents, self._listener = root, documents, listener
+        self._inbox, self._foreground = inbox, foreground
+        self._disk = OpenFiles(root.path) if root.only_open else Disk(root.path)
+        self._loader = Loader(
+            listener.working,
+            serving=True,
+            give_way=foreground.give_way,
+            notify=lambda: inbox.post(Changes()),
         )
+        self._head = Head(root.path)
+        self._watch = Watch(root.path, lambda changes: inbox.post(changes, SETTLING))
+        self._at_start = Catalog()
+        """The baseline where git has none."""
+        self._configuration: Configuration
+        self._workspace: Workspace
+        self._inputs: Inputs | None = None
+        self.links = Links(root.path)
+        self.models = self._loader.state
+        self.view: LiveView | None = None
+        self.loading = True
+        self.crash: str | None = None
 
-        if outdated or mail.rescan or any(map(self._is_config, mail.paths)):
-            self._show(outdated)
-            findings = [*self._config_problems, *standing_findings(self._workspace, self._suite)]
-            self.view = self.view._replace(findings=findings, problem=problem)
-        if self.inbox.empty:
-            self._listener.changed(self.view, self._settled())
+    @property
+    def waiting(self) -> bool:
+        return self.models.busy
+
+    def apply(self, changes: Changes) -> bool:
+        self.crash = None
+        if self.view is None:
+            self._load()
+            self._follow_inputs(git_changed=True)
+            outdated = True
+        else:
+            changes = changes._replace(paths=changes.paths | self._follow_documents())
+            outdated = self._follow_files(changes)
+        outdated |= self._follow_models(changes)
+        self._head.stale |= changes.git
+
+        assert self.view
+        suite = load_suite(self._workspace.settings, self._disk.read)
+        problem = self._problem(suite)
+        outdated |= (suite, problem) != (self.view.suite, self.view.problem)
+        outdated = outdated or (bool(suite.cases) and self._head.moved())
+        if outdated or changes.rescan or changes.paths:
+            standing = self._configuration.problems or standing_findings(self._workspace, suite)
+            evaluation = None if outdated else self.view.evaluation
+            self._show(suite=suite, standing=standing, evaluation=evaluation, problem=problem)
+        self._end_loading()
+        self._publish()
         return outdated
 
-    def _load(self) -> bool:
+    def _end_loading(self) -> None:
+        if self.loading:
+            self.loading = False
+            self._listener.loaded()
+
+    def _load(self) -> None:
         """Read the pages, and answer the requests that wait for them before doing anything else."""
         self._listener.working("Reading pages", None)
-        self._configure()
-        self._workspace.scan()
-        self._at_start = self._workspace.catalog
-        self._disk.buffers = self.inbox.buffers
-        self._workspace.refresh(self._disk.buffers)
-        self._show()
+        configuration = self._configuration = read_configuration(self._disk, None)
+        workspace = Workspace(
+            self._disk, configuration.settings, configuration.layout, self._loader
+        )
+        self._workspace = workspace
+        workspace.scan()
+        self._at_start = workspace.catalog
+        if unsaved := self._follow_documents():
+            workspace.refresh(unsaved)
+            self._inbox.post(Changes(unsaved))  # Any that is a config has yet to take effect.
+        suite = Suite([], [], [])
+        self.view = LiveView(workspace.searcher(), workspace.catalog, workspace.layout, suite)
         self._listener.loaded()
         self._foreground.give_way()
-        self._watch()
-        return True
 
-    def _follow_files(self, mail: Changes) -> bool:
-        self._disk.buffers = self.inbox.buffers
-        rebuilt = (mail.rescan or any(map(self._is_config, mail.paths))) and self._configure()
-        if not (mail.rescan or rebuilt or any(path.endswith(".gitignore") for path in mail.paths)):
-            return bool(self._workspace.refresh(mail.paths))
-        changed = self._workspace.scan(mail.paths)
-        self._watch()
-        return bool(changed or rebuilt)
+    def _follow_documents(self) -> frozenset[str]:
+        """Lay the unsaved text over the disk. Returns the paths at which that made a change."""
+        self._documents.follow_files()
+        old, new = self._disk.buffers, dict[str, str]()
+        for document in self._documents.all.values():
+            if document.unsaved or self._root.only_open:
+                new |= dict.fromkeys(self.links.paths_to_file(document.real), document.text)
+        self._disk.buffers = new
+        return frozenset(path for path in old.keys() | new.keys() if old.get(path) != new.get(path))
 
-    def _follow_models(self, mail: Changes) -> bool:
-        workspace, loader = self._workspace, self._loader
-        if void := loader.want(workspace.settings, retry=LOCK in mail.paths):
-            workspace.dense.clear()
-            self._baseline = None
-        loader.receive(mail, workspace.settings)
-        for stage in loader.models.keys() - workspace.dense.keys():
-            workspace.add_model(stage, loader.models[stage])
-        return void or bool(mail.models)
+    def _follow_files(self, changes: Changes) -> bool:
+        """Returns whether any page, or the way that pages are ranked, has changed."""
+        inputs = self._inputs
+        reconfigure = changes.rescan or inputs is None or any(map(inputs.is_config, changes.paths))
+        rebuilt = reconfigure and self._reconfigure()
+        if walked := reconfigure or any(map(is_ignore_file, changes.paths)):
+            change = self._workspace.scan(changes.paths)
+        else:
+            change = self._workspace.refresh(changes.paths)
+        if walked or inputs is None or not inputs.hold_for(self._workspace) or changes.git:
+            self._follow_inputs(git_changed=changes.git or changes.rescan)
+        return rebuilt or bool(change)
 
-    def _settled(self) -> bool:
-        assert self.view
-        return bool(self.view.evaluation or self.view.problem or not self._suite.cases)
-
-    def _problem(self) -> str | None:
-        if self._config_problems:
-            return f"{self._config_problems[0].path}: {self._config_problems[0].message}"
-        return self._loader.problem
-
-    def _is_config(self, path: str) -> bool:
-        parent = self._workspace.layout.options.parent
-        return path in (CONFIG, SITE_SEARCH_CONFIG, LOCK, parent) or is_site_config(path)
-
-    def _configure(self) -> bool:
-        """Read the settings and the site's config. Returns whether the workspace is a new one."""
-        settings, self._config_problems = resolve(self.root, self._disk.read, {})
-        old = self.view and self._workspace
-        if old and self._config_problems:
-            settings = old.settings  # Search goes on as it was until the config is mended.
-        layout = detect(self._disk, settings.content)
-        if old and (old.settings, old.layout) == (settings, layout):
+    def _reconfigure(self) -> bool:
+        """Returns whether the workspace is a new one."""
+        if find_root(self._root.start) != self._root.path:
+            self._listener.moved()
+        old = self._configuration
+        new = self._configuration = read_configuration(self._disk, old)
+        if new.identity == old.identity:
+            self._workspace.layout = new.layout
             return False
-        if old and layout.problems and old.settings == settings:
-            old.layout = old.layout._replace(problems=layout.problems)
-            return False
-        self._workspace = Workspace(self._disk, settings, layout)
-        self._baseline = None
-        if old and (old.layout[:3], old.settings.exclude) != (layout[:3], settings.exclude):
+        self._workspace = Workspace(self._disk, new.settings, new.layout, self._loader)
+        self._head.forget()
+        if new.content != old.content:
             self._workspace.scan()
             self._at_start = self._workspace.catalog
         return True
 
-    def _show(self, outdated: bool = False) -> None:
+    def _follow_inputs(self, *, git_changed: bool) -> None:
+        self._inputs = Inputs(self._workspace, self._configuration.detected)
+        self.links = self._inputs.links
+        if unsaved := self._follow_documents():
+            self._inbox.post(Changes(unsaved))
+        if not self._root.only_open:
+            self._watch.follow(self._inputs, git_changed=git_changed)
+
+    def _follow_models(self, changes: Changes) -> bool:
+        if void := self._loader.want(self._workspace.settings, retry=LOCK in changes.paths):
+            self._head.forget()
+        self.models = self._loader.state
+        return self._workspace.use_models(self.models.models) or void
+
+    def _problem(self, suite: Suite) -> str | None:
+        """Why no verdict can be given."""
+        for fault in self._configuration.problems:
+            return f"{fault.path}: {fault.message}"
+        if not self._root.path.is_dir():
+            return f"the folder {self._root.path} is gone"
+        try:
+            if suite.cases:
+                require_pages(self._workspace)
+        except ChopsError as error:
+            return str(error)
+        return self.models.problem
+
+    def _show(self, **fields: Any) -> None:
         """Serve the newest index, unless that would drop search to a lower stage."""
-        workspace, view = self._workspace, self.view
-        searcher = workspace.searcher()
-        floor = min(len(view.searcher.dense), len(workspace.dense)) if view else 0
-        if view and len(searcher.dense) < floor:
-            searcher = view.searcher
-        shown = View(workspace.settings, workspace.layout, workspace.catalog, searcher, [])
-        if view:
-            evaluation = None if outdated else view.evaluation
-            shown = shown._replace(
-                findings=view.findings, evaluation=evaluation, problem=view.problem
-            )
-        self.view = shown
-
-    def _head_moved(self) -> bool:
-        if not (self._head_is_stale and self._suite.cases):
-            return False
-        head, self._head, self._head_is_stale = self._head, git.commit_of(self.root, "HEAD"), False
-        if head != self._head:
-            self._baseline = None
-        return head != self._head
-
-    def _catch_up(self) -> Generator[object, None, None]:
-        """Embed, evaluate and save, in short steps. New mail may start this over."""
         assert self.view
+        workspace, searcher = self._workspace, self._workspace.searcher()
+        if len(searcher.dense) < min(len(self.view.searcher.dense), len(workspace.dense)):
+            searcher = self.view.searcher
+        self.view = replace(
+            self.view,
+            searcher=searcher,
+            catalog=workspace.catalog,
+            layout=workspace.layout,
+            **fields,
+        )
+
+    def _publish(self) -> None:
+        """Findings that newer input has overtaken are not published."""
+        if self.view and self._inbox.empty:
+            self._listener.changed(self.view)
+
+    def catch_up(self) -> Iterator[object]:
+        """Embed, evaluate and save. New changes may start this over."""
         workspace = self._workspace
-        for stage in workspace.settings.stages[1:]:
-            if stage not in workspace.dense:
-                break
+        for stage in workspace.dense:
             for done in workspace.embed(stage):
                 self._listener.working(f"Embedding pages ({stage})", done)
                 yield None
             self._show()
-            if stage != workspace.settings.stage and self.view.searcher.stage == stage:
+            if stage != workspace.settings.stage:
                 self._save()  # The next stage takes long, and the editor may close first.
-        if not self._settled() and workspace.searcher().stage == workspace.settings.stage:
-            self._head_moved()
-            self._baseline = (
-                self._baseline
-                or Baseline.at_head(workspace, self._head)
-                or Baseline(self._at_start)
-            )
-            self._listener.working("Running the labelled queries", None)
-            evaluation = yield from evaluate(workspace, self._suite.cases, self._baseline)
-            self.view = self.view._replace(evaluation=evaluation)
-            if self.inbox.empty:
-                self._listener.changed(self.view, True)
-            yield None
-        if self._loader.busy:
+        yield from self._evaluate()
+        if self.models.busy:
             return
         workspace.index = workspace.index.merged(base=False)
         yield None
         self._save()
         yield None
-        self.view.searcher.search("warmingg up")  # Builds what the first typo would wait for.
+        workspace.searcher().search("warmingg up")  # Builds what the first typo would wait for.
+
+    def _evaluate(self) -> Iterator[object]:
+        assert self.view
+        workspace = self._workspace
+        if self.view.settled or workspace.searcher().stage != workspace.settings.stage:
+            return
+        baseline = self._head.baseline(workspace) or Baseline(self._at_start)
+        cases = counting(
+            self._listener.working, "Running the labelled queries", self.view.suite.cases
+        )
+        self._show(evaluation=(yield from evaluate(workspace, cases, baseline)))
+        self._publish()
+        yield None
 
     def _save(self) -> None:
-        if not self._only_open:
+        if not self._root.only_open:
             self._workspace.save()
         self._show()
 
-    def _watch(self) -> None:
-        if self._only_open:
-            return
-        from .watcher import Watcher, plan
+    def poll(self) -> Changes | None:
+        if self._root.only_open or self.view is None:
+            return None
+        if self._configuration.is_outdated(self._disk):
+            return Changes(rescan=True)
+        return self._watch.poll() or (Changes(git=True) if self._head.touched() else None)
 
-        workspace = self._workspace
-        if self._watcher is None:
-            self._watcher = Watcher(
-                self.root, self._matters, lambda m: self.inbox.post(m, SETTLING)
-            )
-        settings, layout = workspace.settings, workspace.layout
-        folders = {"", *layout.tops, *(join(layout.folder, name) for name in CONFIG_FOLDERS)}
-        files = settings.queries, settings.known_failures, layout.options.parent
-        folders |= {above for path in (*folders, *files) for above in parents(path)}
-        watches = plan(self.root, workspace.listing, folders)
-        if self._watcher.watch(watches, git.state_folders(self.root)):
-            self.inbox.post(
-                Changes(rescan=True)
-            )  # For what changed between the walk and the watch.
+    def rest(self) -> None:
+        self._listener.working(None, None)
 
-    def _matters(self, path: str, is_folder: bool) -> bool:
-        if is_folder:
-            return "/node_modules/" not in f"/{posixpath.dirname(path)}/"
-        settings = self._workspace.settings
-        return (
-            is_markdown(path)
-            or path in (settings.queries, settings.known_failures, ".git")
-            or path.endswith((".gitignore", FOLDER_DEFAULTS))
-            or self._is_config(path)
-        )
+    def fail(self, error: Exception) -> None:
+        self.crash = f"internal error: {error!r}"
+        self.models = self.models._replace(busy=False)
+        self._end_loading()
+
+    def stop(self) -> None:
+        self._watch.stop()
+        self._loader.close()

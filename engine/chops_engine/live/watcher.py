@@ -1,4 +1,4 @@
-"""Watches the folders that matter, and no ignored one."""
+"""Turns the system's file events into changes."""
 
 import contextlib
 import logging
@@ -10,9 +10,8 @@ from watchdog import events
 from watchdog.observers import Observer
 from watchdog.observers.api import ObservedWatch
 
-from ..base.paths import under
-from ..storage.disk import Listing, within
-from .inbox import Changes
+from .inbox import EVERYTHING, Changes
+from .inputs import Inputs, identity
 
 _MOST_WATCHES = 400
 """Each costs a thread; past this, polling is cheaper."""
@@ -26,34 +25,16 @@ _KINDS: list[type[events.FileSystemEvent]] = [
     events.DirDeletedEvent,
     events.EventsLostEvent,
 ]
-
-
-def plan(root: Path, listing: Listing, extra: Collection[str]) -> dict[Path, bool]:
-    """The folders to watch, and whether recursively: so only where nothing below is ignored."""
-    mixed = set()
-    for path in listing.skipped:
-        while path.endswith("/") and path != "/":
-            path = path[:-1].rpartition("/")[0] + "/"
-            mixed.add(path[:-1])
-    walked = {folder for folder in listing.folders if within(root, folder) == folder}
-    clean = walked - mixed
-    deep = {folder for folder in clean if not folder or folder.rpartition("/")[0] not in clean}
-    shallow = {
-        folder
-        for folder in {*mixed, *extra}
-        if within(root, folder) == folder and not any(under(folder, top) for top in deep)
-    }
-    return {root / folder: folder in deep for folder in deep | shallow if (root / folder).is_dir()}
+_REMOVALS = (events.EVENT_TYPE_DELETED, events.EVENT_TYPE_MOVED)
 
 
 class Watcher(events.FileSystemEventHandler):
-    def __init__(
-        self, root: Path, matters: Callable[[str, bool], bool], post: Callable[[Changes], None]
-    ):
-        self._root, self._matters, self._post = root, matters, post
+    def __init__(self, inputs: Inputs, post: Callable[[Changes], None]) -> None:
+        self._inputs, self._post = inputs, post
         self._git: Collection[Path] = ()
-        self._watches: dict[tuple[Path, bool], ObservedWatch] = {}
-        self._vanished: list[Path] = []
+        self._watches: dict[tuple[Path, bool], tuple[ObservedWatch, object]] = {}
+        """By folder and depth, each watch and the identity that the folder had."""
+        self._removed: list[Path] = []
         self.failed = False
         """Set when events may go unseen, as at the system's limit; the owner must then poll."""
         self._complaints = _Complaints(self._give_up)
@@ -61,30 +42,35 @@ class Watcher(events.FileSystemEventHandler):
         self._observer = Observer()
         self._observer.start()
 
-    def watch(self, folders: dict[Path, bool], git: Collection[Path]) -> bool:
-        """Watch just these. Returns whether any is new, and so may have changed unseen."""
-        self._git = git
-        wanted = {*folders.items(), *((folder, False) for folder in git)}
-        wanted |= {
+    def watch(self, inputs: Inputs, git: Collection[Path]) -> Changes | None:
+        """Watch just these. Returns what may have changed before its watch was in place."""
+        self._inputs, self._git = inputs, git
+        for_git = {(folder, False) for folder in git} | {
             (f / name, True) for f in git for name in ("refs", "reftable") if (f / name).is_dir()
         }
+        wanted = {*inputs.plan().items(), *for_git}
         self.failed |= len(wanted) > _MOST_WATCHES
         wanted = set() if self.failed else wanted
-        vanished, self._vanished = self._vanished, []
-        for key in list(self._watches):
-            if key not in wanted or any(map(key[0].is_relative_to, vanished)):
+        removed, self._removed = self._removed, []
+        for key, (watch, then) in list(self._watches.items()):
+            replaced = identity(key[0]) != then or any(map(key[0].is_relative_to, removed))
+            if replaced or key not in wanted:
+                del self._watches[key]
                 with contextlib.suppress(KeyError, OSError):
-                    self._observer.unschedule(self._watches.pop(key))
+                    self._observer.unschedule(watch)
         added = wanted - self._watches.keys()
         for folder, deep in added:
+            then = identity(folder)
             try:
                 watch = self._observer.schedule(self, folder, recursive=deep, event_filter=_KINDS)
-                self._watches[folder, deep] = watch
+                self._watches[folder, deep] = watch, then
             except (FileNotFoundError, NotADirectoryError):
                 continue
             except OSError:
                 self.failed = True
-        return bool(added) and not self.failed
+        if self.failed or not added:
+            return None
+        return Changes(rescan=bool(added - for_git), git=bool(added & for_git))
 
     def stop(self) -> None:
         logging.getLogger("watchdog").removeHandler(self._complaints)
@@ -92,23 +78,35 @@ class Watcher(events.FileSystemEventHandler):
 
     def _give_up(self) -> None:
         self.failed = True
-        self._post(Changes(rescan=True))
+        self._post(EVERYTHING)
 
     def dispatch(self, event: events.FileSystemEvent) -> None:
         if isinstance(event, events.EventsLostEvent):
-            self._post(Changes(rescan=True, head_moved=True))
+            self._post(EVERYTHING)
             return
-        if isinstance(event, events.DirMovedEvent | events.DirDeletedEvent):
-            self._vanished.append(Path(os.fsdecode(event.src_path)))
-        for place in (Path(os.fsdecode(p)) for p in (event.src_path, event.dest_path) if p):
-            if any(map(place.is_relative_to, self._git)):
-                if place.suffix != ".lock" and place.name != "index":
-                    self._post(Changes(head_moved=True))
-            elif place.is_relative_to(self._root):
-                path = place.relative_to(self._root).as_posix()
-                is_folder = event.is_directory or place.is_symlink()
-                if self._matters(path, is_folder):
-                    self._post(Changes(rescan=True) if is_folder else Changes({path}))
+        for name in filter(None, (event.src_path, event.dest_path)):
+            place = Path(os.fsdecode(name))
+            removal = event.event_type in _REMOVALS and name is event.src_path
+            # On Windows, a folder that is gone is reported as a file.
+            is_folder = event.is_directory or self._was_folder(place)
+            if removal and is_folder:
+                self._removed.append(place)
+            if (changes := self._changes_at(place, is_folder)) is not None:
+                self._post(changes)
+
+    def _was_folder(self, place: Path) -> bool:
+        return place in self._git or self._inputs.path_of(place) in self._inputs.folders
+
+    def _changes_at(self, place: Path, is_folder: bool) -> Changes | None:
+        if place.name == ".git" or any(map(place.is_relative_to, self._git)):
+            return None if place.suffix == ".lock" or place.name == "index" else Changes(git=True)
+        path = self._inputs.path_of(place)
+        if path is None or "/node_modules/" in f"/{path}":
+            return None
+        if is_folder or place.is_symlink():
+            return Changes(rescan=True)
+        paths = frozenset(filter(self._inputs.matters, self._inputs.links.paths_to(path)))
+        return Changes(paths) if paths else None
 
 
 class _Complaints(logging.Handler):
