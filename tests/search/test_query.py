@@ -43,6 +43,11 @@ def found(root, query, text, language="en"):
         ("he", "זה ספר", "הספר"),
         ("fr", "Près de l’école.", "ecole"),
         ("de", "Der Warm&shy;wasser&shy;speicher", "Warmwasserspeicher"),
+        ("de", "Die Regenwasserpumpe läuft.", "Pumpe"),
+        ("de", "Die Regenwasserpumpe läuft.", "Wasser läuft"),
+        ("de", "Die Haustür klemmt.", "Tür"),
+        ("sv", "En ny diskmaskin.", "maskiner"),
+        ("nl", "De fietsenstalling is vol.", "stalling"),
         ("de", "Eine Pumpe für Regenwasser.", "Regenwasserpumpe"),
     ],
 )

@@ -64,6 +64,9 @@ class Vocabulary(Protocol):
     def near_spellings(self, word: str) -> Mapping[str, int]:
         """The alphabetic ones that are one edit away. Asked only for a word that the site lacks."""
 
+    def containing(self, part: str, /) -> Mapping[str, int]:
+        """The longer alphabetic ones that hold `part`. Asked only if `analyzer.compounds`."""
+
 
 class Term(NamedTuple):
     word: str
@@ -113,11 +116,6 @@ class Query(NamedTuple):
     @property
     def stems(self) -> list[str]:
         return [term.stem for term in self.terms] + [each.stem for each in self.expansions]
-
-    @property
-    def completions(self) -> dict[str, str]:
-        """The stems that complete the last word, each with its commonest spelling."""
-        return {each.stem: each.word for each in self.expansions}
 
     @property
     def cut_short(self) -> bool:
@@ -297,7 +295,7 @@ class _Reader:
             inner = before >= LIMITS.min_part or (before == 0 and after >= LIMITS.min_part)
             return inner and len(part) > LIMITS.min_part
 
-        found: Mapping[str, int] = getattr(self.vocabulary, "containing", lambda _: {})(part)
+        found = self.vocabulary.containing(part)
         return self.commonest(filter(has_part, found), found)[: LIMITS.compounds]
 
     def commonest(self, words: Iterator[str], pages: Mapping[str, int]) -> list[str]:
