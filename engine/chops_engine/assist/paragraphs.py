@@ -16,13 +16,14 @@ _SKIPPED = re.compile(
     r"<!--.*?-->|\{/\*.*?\*/\}"
     r"|^ *(?P<colons>:{3,}) *\w.*?^ *(?P=colons) *$"
     r"|^/// *\w.*?^/// *$"
-    rf"|(?:\{{\{{[<%]|\{{%-?|<) *(?P<name>{_ASIDE}|comment|highlight|tabs|code[\w-]*(?= ))\b"
+    rf"|(?:\{{\{{[<%]|\{{%-?|<) *(?P<name>{_ASIDE}|comment|style|script|highlight|tabs|code[\w-]*(?= ))\b"
     r".*?(?:/ *|end)(?P=name)\b[^\n]*",
     re.S | re.M | re.I,
 )
 _TEMPLATE = r"\{\{.*?\}\}|\{%.*?%\}"
 _ALONE = re.compile(rf"^ *(?:{_TEMPLATE}|</?\w[^<>\n]*>|\{{:.*\}}|import .* from .*) *$", re.M)
 _INLINE = re.compile(_TEMPLATE)
+_NAMED_HEADING = re.compile(r'^(#+ )\{\{[^"\n]*"(\w+)"[^"\n]*\}\}', re.M)
 _SHOWN_TEXT = re.compile(r'\btext="([^"]+)"')
 _REFERENCE = re.compile(r"\[([^\[\]]+)\]\[[^\[\]]*\]")
 _TEXT_TAG = re.compile(r"</?(?:a|abbr|b|br|code|em|i|kbd|span|strong)\b")
@@ -41,6 +42,7 @@ def opening_paragraphs(body: str) -> Iterator[Paragraph]:
 
     options = pyromark.Options
     source = _ALONE.sub("", _SKIPPED.sub("", body[:_CHARS]))
+    source = _NAMED_HEADING.sub(r"\1\2", source)
     # A shortcode's `text` is what it shows, as for a glossary term.
     source = _INLINE.sub(lambda call: (_SHOWN_TEXT.findall(call[0]) or [HOLE])[0], source)
     headings: tuple[str, ...] = ()
