@@ -74,15 +74,13 @@ def _suggestions(workspace: Workspace, name: str) -> Counter[str]:
 
 def _drafts(workspace: Workspace, sample: int) -> Counter[str]:
     """Drafts for every page of the main edition, as if it had no description."""
-    preview, index = Preview.of(workspace, ()), workspace.index
+    index, read = workspace.index, workspace.disk.read
     generator = workspace.layout.generator
     pages = [page for page in map(index.page, index.doc_ids) if not page.edition]
     drafts = [
         (page, draft)
         for page in pages
-        if (
-            draft := draft_description(page, preview.edit(page.path).new, generator, index.analyzer)
-        )
+        if (draft := draft_description(page, read(page.path) or "", generator, index.analyzer))
     ]
     for page, draft in random.Random(0).sample(drafts, min(sample, len(drafts))):
         print(f"  {page.title}: {draft}")

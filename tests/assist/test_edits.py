@@ -19,13 +19,12 @@ from chops_engine.base.errors import ChopsError
 from chops_engine.base.findings import Finding
 from chops_engine.checks.cases import parse_cases
 from chops_engine.pages.front_matter import split
-from chops_engine.sites.generators import GENERATORS
+from chops_engine.sites.generators import Hugo, MkDocs
 from chops_engine.storage.disk import Disk
 from support import KEYWORD, cases, open_workspace, page, run, write
 
 QUERIES, KNOWN = "fixtures/queries.toml", "fixtures/known-failures.toml"
 SITE = {**KEYWORD, "guides/a.md": page("Kettles", "## Care\n\nVinegar."), "b.md": page("Pots")}
-HUGO, MKDOCS = (next(g for g in GENERATORS if g.name == name) for name in ("Hugo", "MkDocs"))
 
 
 def is_subsequence(short, long):
@@ -65,7 +64,7 @@ def yaml_pages(draw):
 @given(yaml_pages(), st.sampled_from(['Say "hi": it\'s #1 \\ é.', ["a: b", "c"]]))
 def test_a_yaml_value_is_set_only_where_it_is_blank(drawn, new):
     text, value = drawn
-    changed = with_value(text, HUGO, "description", new)
+    changed = with_value(text, Hugo, "description", new)
     if value not in (None, " |", *BLANK):
         assert changed is None
         return
@@ -78,8 +77,8 @@ def test_a_yaml_value_is_set_only_where_it_is_blank(drawn, new):
 def test_extending_a_value_deletes_nothing(drawn):
     text, value = drawn
     for changed in (
-        with_items(text, HUGO, "description", ["new words"]),
-        with_suffix(text, HUGO, "description", " (new words)"),
+        with_items(text, Hugo, "description", ["new words"]),
+        with_suffix(text, Hugo, "description", " (new words)"),
     ):
         if changed and value not in (" |", *BLANK):
             assert is_subsequence(text, changed) and "new words" in changed
@@ -99,7 +98,7 @@ def test_extending_a_value_deletes_nothing(drawn):
     ],
 )
 def test_a_list_grows_in_its_own_style(front, extended):
-    generator = MKDOCS if front.startswith("Title") else HUGO
+    generator = MkDocs if front.startswith("Title") else Hugo
     assert with_items(front, generator, "k", ["x y"]) == extended
 
 
@@ -114,7 +113,7 @@ def test_a_list_grows_in_its_own_style(front, extended):
     ],
 )
 def test_other_syntaxes_keep_a_value_too(front):
-    assert with_value(front, HUGO, "description", "New.") is None
+    assert with_value(front, Hugo, "description", "New.") is None
 
 
 @pytest.mark.parametrize(
@@ -126,7 +125,7 @@ def test_other_syntaxes_keep_a_value_too(front):
     ],
 )
 def test_a_value_on_the_way_to_a_key_is_kept(front):
-    assert with_value(front, HUGO, "taxonomies.tags", ["a"]) is None
+    assert with_value(front, Hugo, "taxonomies.tags", ["a"]) is None
 
 
 PARTS = [

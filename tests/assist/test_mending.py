@@ -152,7 +152,9 @@ def test_fix_writes_what_diff_showed_and_then_nothing(root, tmp_path):
 
 def test_a_fix_that_would_break_a_case_is_withheld(root):
     files = {
-        "a.md": page("Money", "Money is what refunds return to a card.", description=None, tags=None),
+        "a.md": page(
+            "Money", "Money is what refunds return to a card.", description=None, tags=None
+        ),
         "b.md": page("Money matters", "Notes.", tags=None),
         QUERIES: cases(("tag:money", "billing.md"), ("tag:money card",)),
     }

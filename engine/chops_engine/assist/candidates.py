@@ -7,7 +7,6 @@ from typing import NamedTuple
 from ..base.structured import lookup
 from ..pages.front_matter import split
 from ..pages.page import Page, Section
-from ..sites.generators import ZOLA
 from .edit import Edit
 from .front_matter import with_items, with_suffix
 from .preview import Preview
@@ -58,8 +57,7 @@ class Candidates:
             t for t, stems in self._site_tags.stems.items() if set() < stems <= asked
         ]
         tag_key = page.tag_key if page.tag_key.endswith(("tags", "tag")) else self._site_tags.key
-        keyword_key = "extra.keywords" if generator is ZOLA else "keywords"
-        keywords = [self._listed("keyword", keyword_key, term) for term in terms]
+        keywords = [self._listed("keyword", generator.new_keyword_key, term) for term in terms]
         tagged = [self._listed("tag", tag_key, tag) for tag in tags if tag not in page.tags]
         # The whole query as a keyword helps that one wording only, so it comes last.
         tries = [*keywords[:-1], *tagged, *map(self._described, terms[:1]), *keywords[-1:]]
@@ -69,7 +67,11 @@ class Candidates:
         """A line of terms under a heading; under the title for a blank anchor."""
         page = self._page
         section = next((s for s in page.sections if s.anchor == anchor or not anchor), None)
-        if section is None or not section.heading:
+        if (
+            section is None
+            or not section.heading
+            or page.origin(page.sections.index(section)).path != page.path
+        ):
             return
         for term in self._terms(f"{page.title} {section.heading} {section.text}", section.heading):
             if text := _with_term(self._edit.new, section, term):

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from ..pages.front_matter import split
 from ..pages.page import Page
 from ..search.query import STOP_WORDS
-from ..sites.generators import Generator
+from ..sites.generator import Generator
 from ..text.analyzer import Analyzer
 from .outline import outline_sentence
 from .paragraphs import HOLE, Paragraph, opening_paragraphs
@@ -34,14 +34,18 @@ _SENTENCE_END = re.compile(
     r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\b[A-Z]\.)(?<!\.\.\.)\s+"
     r"(?<!\betc\. (?=[a-z(]))|(?<=[。！？])"
 )
+_NAME_AND_DASH = re.compile(r"^[a-z][\w.-]* (?:-{1,3}|[–—]) (?=[A-Z])")
+"""As before the summary of a manual page."""
 _WHOLE = re.compile(r"[\w“\"'@.$-].*[^.\s:][.。][”\"]?")
 _AFTERTHOUGHT = re.compile(r"(.{60,}), (?:which|including|such as|allowing|making|e\.g\.)\b")
-_MARKUP = re.compile(rf"[{HOLE}\[\]{{}}|<>\\`^]|\*\*|://|\bwww\.|\w@\w|:[a-z][\w-]+:|--8|!!!|\$\$")
+_MARKUP = re.compile(
+    rf"[{HOLE}\[\]{{}}|<>\\`^]|\*\*|://|\bwww\.|\w@\w|:[a-z][\w-]+:|--8|---|!!!|\$\$"
+)
 _BOILERPLATE = re.compile(
     r"\b(?:copyright|licen[sc]ed under|all rights reserved|spdx|auto-?generated|do not edit|todo"
     r"|work in progress|coming soon|last (?:updated|week)|thanks?|has (?:been )?moved"
-    r"|not yet been updated|(?:before|as) you begin|assumes?|familiar with|historical"
-    r"|(?:this|the) (?:page|document|feature) is (?:not|only|out|deprecated))\b|©",
+    r"|not yet been updated|(?:before|as) you begin|assumes?|familiar with"
+    r"|historical|(?:this|the) (?:page|document|feature) is (?:not|only|out|deprecated))\b|©",
     re.I,
 )
 _POINTS_ELSEWHERE = re.compile(
@@ -124,7 +128,9 @@ def draft_description(
 
     leads = []
     for number, (paragraph, introduces) in enumerate(_opening(page, body, on_topic)):
-        sentences = [_trimmed(s) for s in _SENTENCE_END.split(paragraph.text) if s]
+        sentences = [
+            _trimmed(s) for s in _SENTENCE_END.split(_NAME_AND_DASH.sub("", paragraph.text)) if s
+        ]
         for at, sentence in enumerate(sentences):
             if _lacks_stop(sentence) and (on_topic(sentence) or _STATES_PURPOSE.match(sentence)):
                 sentence += "."

@@ -14,7 +14,7 @@ import tomlkit.exceptions
 
 from ..base.structured import as_text, lookup
 from ..pages.front_matter import read_tags, split
-from ..sites.generators import Generator
+from ..sites.generator import Generator
 
 Value = str | list[str]
 

@@ -15,9 +15,8 @@ from ..checks.targets import find_target, in_style_of
 from ..config.settings import Settings
 from ..pages.page import Page
 from ..search.searcher import Searcher
-from ..sites.context import Site
 from ..sites.layout import Layout
-from ..sites.reader import read_page
+from ..sites.reader import SiteReader
 from ..storage.disk import Disk
 from ..workspace.names import PageNames
 from . import cases
@@ -178,6 +177,20 @@ def record_query(
     return cases.append(Edit.unchanged(disk, settings.queries), [block])
 
 
+class _Renamed(Disk):
+    """The files as they will be after some renames, whether or not those have happened."""
+
+    def __init__(self, disk: Disk, renames: Mapping[str, str]) -> None:
+        super().__init__(disk.root, disk.buffers)
+        self._renames = renames
+
+    def source(self, path: str, *, listed: bool = False) -> str | None:
+        for old, new in self._renames.items():
+            if under(path, new) and (text := super().source(old + path[len(new) :])) is not None:
+                return text
+        return super().source(path)
+
+
 def follow_renames(
     renames: Mapping[str, str],
     disk: Disk,
@@ -192,19 +205,15 @@ def follow_renames(
         for path in names.pages
         if under(path, old)
     }
-    origins = {new: old for old, new in moved.items()}
-
-    def read(path: str) -> str | None:
-        try:
-            return disk.read(origins.get(path, path)) or disk.read(path)
-        except Unreadable:
-            return None
-
-    site = Site(layout, {moved.get(path, path) for path in names.pages}, read)
+    tree = _Renamed(disk, renames)
+    reader = SiteReader(layout, tree, {moved.get(path, path) for path in names.pages})
 
     @functools.cache
     def page_at(path: str) -> Page:
-        return read_page(site, path, read(path) or "", site.context(path))
+        try:
+            return reader.page(path, tree.read(path) or "")
+        except Unreadable:
+            return reader.page(path, "")
 
     suite = load_suite(settings, disk.read)
     edits = []

@@ -16,7 +16,8 @@ _SKIPPED = re.compile(
     r"<!--.*?-->|\{/\*.*?\*/\}"
     r"|^ *(?P<colons>:{3,}) *\w.*?^ *(?P=colons) *$"
     r"|^/// *\w.*?^/// *$"
-    rf"|(?:\{{\{{[<%]|\{{%-?|<) *(?P<name>{_ASIDE}|comment|style|script|highlight|tabs|code[\w-]*(?= ))\b"
+    rf"|(?:\{{\{{[<%]|\{{%-?|<) *"
+    rf"(?P<name>{_ASIDE}|comment|style|script|highlight|tabs|code[\w-]*(?= ))\b"
     r".*?(?:/ *|end)(?P=name)\b[^\n]*",
     re.S | re.M | re.I,
 )

@@ -4,14 +4,14 @@ import functools
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from ..base.errors import ChopsError
 from ..base.steps import finish
 from ..checks.cases import Case
 from ..checks.verdicts import Outcome, judge
 from ..pages.page import Page
 from ..search.searcher import Searcher
-from ..sites.context import Site
 from ..sites.layout import Layout
-from ..sites.reader import read_page
+from ..sites.reader import SiteReader
 from ..storage.disk import Disk
 from ..workspace.catalog import Catalog
 from ..workspace.workspace import Workspace
@@ -39,11 +39,15 @@ class Preview:
     @functools.cached_property
     def read(self) -> Callable[[Edit], Page]:
         """Gives the page that an edit makes."""
-        site = Site(self.layout, self.catalog.stamps, self.disk.read)
-        return lambda edit: read_page(site, edit.path, edit.new, site.context(edit.path))
+        reader = SiteReader(self.layout, self.disk, self.catalog.stamps)
+        return lambda edit: reader.page(edit.path, edit.new)
 
     def edit(self, path: str) -> Edit:
         """The edits to a page so far, to build on."""
+        if includers := self.catalog.included.get(path):
+            raise ChopsError(
+                f"cannot edit {path}: that would change {includers[0]}, which includes it"
+            )
         return self.edits.get(path) or Edit.unchanged(self.disk, path)
 
     def after(self, edits: Collection[Edit]) -> "Preview":

@@ -147,7 +147,7 @@ def _mend(
             step = Edit(edit.path, preview.edit(edit.path).new, edit.new)
             return Suggestion(case.q, edit.path, candidate.title, step.diff, edit), after
     except ChopsError as error:
-        return Unmended(case.q, "no-edit", f"{paths[0]} cannot be edited: {error}.")
+        return Unmended(case.q, "no-edit", f"No edit is possible: {error}.")
     if broken:
         queries = listed(dict.fromkeys(f"“{other.q}”" for other in broken))
         return Unmended(case.q, "conflict", f"Every edit that wins would break {queries}.")

@@ -7,7 +7,6 @@ from collections import Counter
 
 from ..pages.page import Page
 from ..search.searcher import Searcher
-from ..sites.generators import ZOLA
 from ..sites.layout import Layout
 from .terms import body_of, stems_of
 
@@ -33,10 +32,8 @@ class SiteTags:
         self.stems = {tag: stems_of(self._analyzer, tag) for tag in tags}
         """Each tag of the site, with its stems."""
         keys = Counter(page.tag_key for page in self._tagged if page.tag_key.endswith("tags"))
-        self.key = keys.most_common(1)[0][0] if keys else "tags"
+        self.key = keys.most_common(1)[0][0] if keys else layout.generator.new_tag_key
         """The front matter key under which the site keeps them."""
-        if layout.generator is ZOLA and layout.options.declares_tags:
-            self.key = "taxonomies.tags"
 
     def for_page(self, page: Page) -> list[str]:
         """Tags that the page mentions. The less prominently, the more its neighbours must agree."""
