@@ -44,7 +44,7 @@ def test_unfit_text_is_passed_over(root, unfit):
     ("body", "draft"),
     [
         (
-            "A **kettle** is a [pot](pots.md) with a `spout`,\ne.g. for tea. It has a lid. And more.",
+            "A **kettle** is a [pot](pots.md) with a `spout`,\ne.g. for tea. It has a lid. Yes.",
             "A kettle is a pot with a spout, e.g. for tea. It has a lid.",
         ),
         (

@@ -1,5 +1,6 @@
 """The small edits that could make a page the answer to a query, smallest first."""
 
+import itertools
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -59,9 +60,9 @@ class Candidates:
         tag_key = page.tag_key if page.tag_key.endswith(("tags", "tag")) else self._site_tags.key
         keywords = [self._listed("keyword", generator.new_keyword_key, term) for term in terms]
         tagged = [self._listed("tag", tag_key, tag) for tag in tags if tag not in page.tags]
-        # The whole query as a keyword helps that one wording only, so it comes last.
-        tries = [*keywords[:-1], *tagged, *map(self._described, terms[:1]), *keywords[-1:]]
-        yield from filter(None, [*tries, *map(self._described, terms[1:])])
+        # Visitors read the description, so it is changed only where nothing else will do.
+        described = map(self._described, terms)
+        yield from filter(None, itertools.chain(keywords[:1], tagged, keywords[1:], described))
 
     def for_section(self, anchor: str) -> Iterator[Candidate]:
         """A line of terms under a heading; under the title for a blank anchor."""

@@ -19,7 +19,8 @@ from .paragraphs import HOLE, Paragraph, opening_paragraphs
 from .terms import stems_of
 
 _SHORTEST = 25
-_FEWEST_WORDS = 5
+_FEWEST_WORDS = 4
+_SUBJECT_WORDS = 2
 _COMPLETE = 70
 """A sentence shorter than this takes the next one along."""
 _LONGEST = 250
@@ -39,7 +40,8 @@ _NAME_AND_DASH = re.compile(r"^[a-z][\w.-]* (?:-{1,3}|[–—]) (?=[A-Z])")
 _WHOLE = re.compile(r"[\w“\"'@.$-].*[^.\s:][.。][”\"]?")
 _AFTERTHOUGHT = re.compile(r"(.{60,}), (?:which|including|such as|allowing|making|e\.g\.)\b")
 _MARKUP = re.compile(
-    rf"[{HOLE}\[\]{{}}|<>\\`^]|\*\*|://|\bwww\.|\w@\w|:[a-z][\w-]+:|--8|---|!!!|\$\$"
+    rf"[{HOLE}\[\]{{}}|<>\\`^]|\*\*|://|\bwww\.|\w@\w|:[a-z][\w-]+:|"
+    r" / .* / |--8|---|!!!|\$\$"
 )
 _BOILERPLATE = re.compile(
     r"\b(?:copyright|licen[sc]ed under|all rights reserved|spdx|auto-?generated|do not edit|todo"
@@ -50,7 +52,8 @@ _BOILERPLATE = re.compile(
 )
 _POINTS_ELSEWHERE = re.compile(
     r"\b(?:here(?! you)|below|above|the following|as follows|like (?:this|so)|previously|earlier"
-    r"|(?:last|next|previous) (?:chapter|section|step|page|example|article|post|guide|part|tutorial)s?"
+    r"|(?:last|next|previous) "
+    r"(?:chapter|section|step|page|example|article|post|guide|part|tutorial)s?"
     r"|so far|(?:listing|figure|table|chapter) \d+"
     r"|for more (?:information|details)|refer to|please|click|check out|read (?:on|more)|let['’]s"
     r"|(?:this|these|that) (?:example|code|case|way|time|point|approach|means))\b"
@@ -69,7 +72,7 @@ _DETAIL = re.compile(
     r"^(?:If|When|Where|After|Before|By default|Because|Since|While|Although|Unless|In case"
     r"|Not|Some|Today|There|You (?:may|might|must|need|will need|should))\b"
     r"|^(?:\S+ ){1,5}(?:also|only|cannot|not|must|requires?|was|were|currently|\w+n['’]t)\b"
-    r"|\bthis[.,]"
+    r"|\bthis[.,]|\bof these\b"
 )
 _CHATS = re.compile(r"\b(?:[Ww]e|[Oo]ur|us|I|[Mm]y|wonder\w*)\b")
 _PRONOUN = re.compile(r"\b(?:its|these|those|them|this(?=[.,])|(?:use|using|of|with) that)\b")
@@ -158,7 +161,8 @@ def _fit(sentence: str, on_topic: Callable[[str], float], place: int, introduces
     if any(rule.search(sentence) for rule in (_LEANS_ON_CONTEXT, _DETAIL, _CHATS)):
         return _Fit.UNFIT
     verb = _DEFINES.search(sentence[:_COMPLETE])
-    is_subject = bool(verb and on_topic(sentence[: verb.start()]) > _HALF)
+    opening = sentence[: verb.start()] if verb else " ".join(sentence.split()[:_SUBJECT_WORDS])
+    is_subject = on_topic(opening) > _HALF
     if introduces and place == 0 and share:
         return _Fit.DEFINES if verb and share >= _HALF else _Fit.ON_TOPIC
     if introduces and place == 0:
@@ -192,7 +196,7 @@ def _lacks_stop(sentence: str) -> bool:
     """Whether a line reads as a sentence but for its full stop, as a command's summary does."""
     words = sentence.split()
     return (
-        len(words) >= _FEWEST_WORDS
+        sum(word.islower() for word in words) >= _FEWEST_WORDS
         and sentence[0].isupper()
         and sentence[-1].isalnum()
         and ":" not in sentence

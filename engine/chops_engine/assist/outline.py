@@ -29,7 +29,8 @@ _ON_ANY_PAGE = re.compile(
     r"|acknowledge?ments|credits|licen[sc]e|footnotes|feedback|others?|basics|output|availability"
     r"|advanced|features|documentation|index|home|welcome|guides?|quick ?start|tutorials?"
     r"|name|environment|exit status|general|abstract|funding|sponsors|api(?: reference)?|motivation"
-    r"|changelog|release notes|version [\d.]+|disclaimer.*|questions|support|contributors|caveats)"
+    r"|changelog|release notes|version [\d.]+|disclaimer.*|questions|support|contributors|caveats"
+    r"|extends|extended by|properties|methods|type parameters|deprecated|defaults|sponsorship)"
     r"|see also|next steps?|what.s next|before you .*|learn more|(?:get|getting) started|clean ?up",
     re.I,
 )
@@ -38,7 +39,7 @@ _KIND_OF_PAGE = re.compile(
     r"|glossary|questions|announcement|understanding|learning|media|about)\b",
     re.I,
 )
-_COMMON_NOUN = re.compile(r"\w{3}(?:ing|tions?|ments?|ity)$")
+_COMMON_NOUN = re.compile(r"\w{3}(?:ed|ing|tions?|ments?|ity)$")
 _PHRASE = re.compile(r"[^\W\d][\w./'’+#()-]*(?: [\w./'’+#&()-]+)*(?<![.])")
 _CLAUSE = re.compile(
     r"^(?:what|why|how|when|where|which|who|if|with|without|in|on|for|from|to|via|by|as|and|or|no"
@@ -47,15 +48,15 @@ _CLAUSE = re.compile(
     r"|^using with",
     re.I,
 )
-_VERBS = """activate add adjust adopt
-    allow apply assign attach authenticate avoid change check choose
-    compile configure connect convert create customi[sz]e declare define delete deploy disable
-    download edit enable enforce exclude execute explore expose extend fetch find follow generate
-    get handle implement include initiali[sz]e inspect install integrate join keep launch learn make
-    manage migrate modify obtain optimi[sz]e override prepare prevent protect provide publish put
-    reduce register remove rename renew replace restrict retrieve review run save see select send
-    show specify start stay translate troubleshoot try turn understand uninstall update upload
-    use(?!.cases?\\b) validate verify view write"""
+_VERBS = """activate add adjust adopt advance allow apply assign attach authenticate avoid call
+    change check choose compile configure connect convert create customi[sz]e declare define delete
+    deploy disable download edit enable enforce exclude execute explore expose extend fetch find
+    follow generate get handle implement include initiali[sz]e inspect install integrate invoke join
+    keep launch learn make manage migrate modify obtain optimi[sz]e override pass pin prepare
+    prevent protect provide publish put reduce register remove rename renew replace reset restrict
+    retrieve review run save see select send set(?!.of) show skip specify start stay translate
+    troubleshoot try turn understand uninstall update upload use(?!.cases?\\b) validate verify view
+    write"""
 """Words that open a heading as a command. Any other word does so before an article or "up"."""
 _VERB = re.compile(
     rf"(?:{'|'.join(_VERBS.split())}) |[a-z]+(?<!ing)(?<![^s]s) (?:an?|the|your|all|up) ", re.I

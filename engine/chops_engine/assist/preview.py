@@ -5,7 +5,6 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from dataclasses import dataclass, field, replace
 
 from ..base.errors import ChopsError
-from ..base.steps import finish
 from ..checks.cases import Case
 from ..checks.verdicts import Outcome, judge
 from ..pages.page import Page
@@ -51,7 +50,7 @@ class Preview:
         return self.edits.get(path) or Edit.unchanged(self.disk, path)
 
     def after(self, edits: Collection[Edit]) -> "Preview":
-        searcher = _updated(self.searcher, [self.read(edit) for edit in edits])
+        searcher = self.searcher.updated([self.read(edit) for edit in edits])
         later = replace(self, searcher=searcher, edits={**self.edits, **{e.path: e for e in edits}})
         vars(later)["read"] = self.read
         return later
@@ -66,11 +65,3 @@ class Preview:
         for case in dict.fromkeys([*first, *self.cases]):
             if not self.outcome(case).passed and before.outcome(case).passed:
                 yield case
-
-
-def _updated(searcher: Searcher, pages: Sequence[Page]) -> Searcher:
-    index = searcher.index.updated(pages)
-    for dense in searcher.dense.values():
-        for segment in dense.space.missing(index):
-            index = index.with_segment(segment, finish(dense.space.embed(segment)))
-    return replace(searcher, index=index)
