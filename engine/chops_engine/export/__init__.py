@@ -1,0 +1,1 @@
+"""Publishing: built HTML into pages, and pages into the files that visitors search."""
