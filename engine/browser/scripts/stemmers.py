@@ -17,7 +17,7 @@ from chops_engine.text.stemmers import FOLDER
 
 HERE = Path(__file__).parent
 SNOWBALL = distribution("snowballstemmer")
-OPERATORS = {
+OPERATORS: dict[type, str] = {
     **{ast.Add: "+", ast.Sub: "-", ast.USub: "-", ast.Not: "!", ast.Or: "||"},
     **{ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="},
 }
