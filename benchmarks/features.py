@@ -28,6 +28,7 @@ from chops_engine.checks.cases import load_suite
 from chops_engine.checks.targets import find_target
 from chops_engine.models import default, store
 from chops_engine.models.loader import Loader
+from chops_engine.search.rankers import ranker_of
 from chops_engine.workspace.workspace import Workspace
 from sites import compile_source, copy_corpus, distinct_queries, fresh_cache
 

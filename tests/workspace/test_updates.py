@@ -1,5 +1,7 @@
 """An index after any series of updates ranks exactly as a fresh build does."""
 
+import threading
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -43,6 +45,7 @@ steps = st.fixed_dictionaries(
         "action": st.sampled_from(["edit", "edit", "copy", "rename", "delete"]),
         "paths": st.lists(names, min_size=2, max_size=2, unique=True),
         "text": pages,
+        "stages embedded": st.sampled_from([1, 2]),
         "then": st.sampled_from([None, None, None, "merge the delta", "merge all", "restart"]),
         "queries": st.tuples(
             words(3), words(1).map(lambda word: word[:4]), words(2).map('"{}"'.format)
@@ -99,7 +102,7 @@ def test_updates_rank_as_a_fresh_build(tmp_path_factory, tiny_model, request, ra
         for step in series:
             mutate(root, step["action"], *step["paths"], step["text"])
             workspace.refresh(step["paths"])
-            for each in workspace.dense:
+            for each in list(workspace.dense)[: step["stages embedded"]]:
                 list(workspace.embed(each))
             if step["then"] == "restart":
                 workspace = open_workspace(root, **flags)
@@ -139,18 +142,51 @@ def encoded(monkeypatch):
 def test_an_edit_embeds_only_the_chunks_that_changed(root, real_model, encoded):
     text = page("Kettles", "Intro.\n\n## One\n\nFirst part.\n\n## Two\n\nSecond part.")
     workspace = open_workspace(write(root, {"a.md": text, "b.md": page("Pots")}))
-    base = workspace.index.parts[0].segment
+    list(workspace.embed("contextual"))
+    base = workspace.base
     write(root, {"a.md": text.replace("Second", f"Changed {root.parent.name}")})
     encoded.clear()
     workspace.refresh(["a.md"])
-    list(workspace.embed("contextual"))
+    for stage in workspace.dense:
+        list(workspace.embed(stage))
     assert encoded == [f"Kettles: Two. Changed {root.parent.name} part."]
-    assert workspace.index.parts[0].segment is base
+    assert workspace.base is base
 
 
 def test_a_warm_start_parses_and_embeds_nothing(sample, encoded, monkeypatch):
     before = results(open_workspace(sample), ["undo a bad deploy"])
     encoded.clear()
-    monkeypatch.setattr("chops_engine.workspace.catalog.read_page", None)
+    monkeypatch.setattr("chops_engine.sites.reader.SiteReader.page", None)
     assert results(open_workspace(sample), ["undo a bad deploy"]) == before
     assert not any(encoded)
+
+
+def test_a_search_encodes_only_its_candidates_and_ranks_as_if_all_were(root, real_model, encoded):
+    files = {f"{n}.md": page(f"Recipe {n}", f"Soup {n} of {root.parent.name}.") for n in range(150)}
+    workspace = open_workspace(write(root, files))
+    encoded.clear()
+    first = results(workspace, ["a warm meal", "soup 7"])
+    assert first[1] and 0 < len(encoded) < len(files) == workspace.unembedded("contextual")
+    list(workspace.embed("contextual"))
+    assert results(workspace, ["a warm meal", "soup 7"]) == first
+
+
+def test_what_is_embedded_in_the_background_is_saved(sample):
+    workspace, before = open_workspace(sample), set(threading.enumerate())
+    found = results(open_workspace(sample), ["undo a bad deploy"])
+    workspace.embed_in_background()
+    for thread in set(threading.enumerate()) - before:
+        if thread.name == "embed":
+            thread.join()
+    workspace.save()
+    again = open_workspace(sample)
+    assert not again.unembedded("contextual") and results(again, ["undo a bad deploy"]) == found
+
+
+def test_an_edit_to_a_partial_outside_the_content_reaches_its_includer(root):
+    config = "site_name: x\nmarkdown_extensions: [pymdownx.snippets]\n"
+    files = {"mkdocs.yml": config, "docs/a.md": '# A\n\n--8<-- "part.txt"\n', "part.txt": "kettle"}
+    workspace = open_workspace(write(root, files), stage="keyword")
+    write(root, {"part.txt": "saucepan"})
+    assert workspace.refresh(["part.txt"])
+    assert workspace.searcher().search("saucepan").paths() == ["docs/a.md"]

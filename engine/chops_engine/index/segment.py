@@ -19,6 +19,7 @@ import numpy as np
 from ..base.arrays import Floats, Ints, owners, select_rows, starts_of
 from ..pages.page import Page
 from .fields import Field, Schema
+from .partial import PartialVectors
 from .reader import Occurrences
 
 OWN_FIELDS = Field.LINK
@@ -79,6 +80,11 @@ class Segment:
     link_routes: Ints
     """For each link, its place in `routes`."""
     vectors: Mapping[str, Vectors] = field(default_factory=dict)
+
+    @cached_property
+    def partial(self) -> dict[str, PartialVectors]:
+        """What has been embedded on demand, for each model that `vectors` lacks."""
+        return {}
 
     def forms(self, stem: str) -> tuple[int, int]:
         """The range of words that have this stem."""

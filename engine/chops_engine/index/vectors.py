@@ -6,18 +6,21 @@ or on which segment a page is in.
 """
 
 import itertools
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from ..base.arrays import Floats, Ints, select_rows, starts_of
+from ..base.steps import finish
 from ..models.embedder import UNIT, Embedder, quantise
 from ..text.chunks import Chunk, Chunker
 from .index import Index
+from .partial import PartialVectors
 from .segment import Segment, Vectors
 
 _SLAB = 2048
+_PAGES_PER_STEP = 256
 
 
 class Cosines(NamedTuple):
@@ -35,6 +38,18 @@ class Cosines(NamedTuple):
         start = self.starts.item(page)
         chunk = int(self.values[start : self.starts.item(page + 1)].argmax())
         return chunk, self.sections.item(start + chunk)
+
+
+def _pooled(starts: Ints, chunks: Ints, sections: Ints) -> Generator[int, None, Vectors]:
+    """Add each page's centroid, yielding the number of pages now and then."""
+    spans = list(itertools.pairwise(starts.tolist()))
+    centroids = np.empty((len(spans), chunks.shape[1]), np.float32)
+    for first in range(0, len(spans), _PAGES_PER_STEP):
+        some = slice(first, first + _PAGES_PER_STEP)
+        sums = [chunks[start:end].sum(axis=0, dtype=np.float64) for start, end in spans[some]]
+        centroids[some] = quantise(np.array(sums))
+        yield len(spans) - 1
+    return Vectors(starts, chunks, sections, centroids)
 
 
 class Space(NamedTuple):
@@ -55,27 +70,49 @@ class Space(NamedTuple):
         """Embed a segment in short steps, yielding the number of pages done."""
         counts: list[int] = []
 
-        def chunks() -> Generator[Chunk, None, None]:
+        def cut() -> Generator[Chunk, None, None]:
             for page in segment.pages:
                 found = self.chunker(page)
                 counts.append(len(found))
                 yield from found
 
-        pending = chunks()
+        pending = cut()
         data, sections = bytearray(), []
         while batch := list(itertools.islice(pending, self.embedder.batch)):
             data += self.embedder.embed([chunk.text for chunk in batch]).tobytes()
             sections += [chunk.section for chunk in batch]
             yield len(counts) - 1
-        vectors = np.frombuffer(data, np.int16).reshape(-1, self.embedder.dims)
-        starts = starts_of(counts)
-        centroids = np.empty((len(counts), self.embedder.dims), np.float32)
-        for row, (start, end) in enumerate(itertools.pairwise(starts.tolist())):
-            centroids[row] = quantise(vectors[start:end].sum(axis=0, dtype=np.float64))
-            if row % 256 == 255:
-                yield len(counts) - 1
-        embedded = Vectors(starts, vectors, np.array(sections, np.int32), centroids)
-        return segment.with_vectors(self.key, embedded)
+        chunks = np.frombuffer(data, np.int16).reshape(-1, self.embedder.dims)
+        vectors = yield from _pooled(starts_of(counts), chunks, np.array(sections, np.int32))
+        return segment.with_vectors(self.key, vectors)
+
+    def _layout(self, segment: Segment) -> Vectors:
+        """The static vectors, which tell how each page is cut."""
+        ending = f"-{self.chunker.key}"
+        return next(each for key, each in segment.vectors.items() if key.endswith(ending))
+
+    def _partial(self, segment: Segment) -> PartialVectors:
+        if (found := segment.partial.get(self.key)) is None:
+            new = PartialVectors(*self, segment.pages, self._layout(segment).starts)
+            found = segment.partial.setdefault(self.key, new)
+        return found
+
+    def embed_ahead(self, index: Index) -> Iterator[None]:
+        """Embed on one core what no query has asked for yet, leaving the index as it is."""
+        for segment in reversed(self.missing(index)):
+            partial = self._partial(segment)
+            for chunk in np.flatnonzero(~partial.known).reshape(-1, 1):
+                partial.take(chunk)
+                yield None
+
+    def adopted(self, index: Index) -> Index:
+        """The index with the vectors of each segment that has by now been embedded whole."""
+        for segment in self.missing(index):
+            if (partial := segment.partial.get(self.key)) and partial.known.all():
+                starts, _, sections, _ = self._layout(segment)
+                vectors = finish(_pooled(starts, partial.chunks, sections))
+                index = index.with_segment(segment, segment.with_vectors(self.key, vectors))
+        return index
 
     def to_centroids(self, index: Index, queries: Floats) -> Floats:
         """The cosine of a vector, or of each row of several, to the mean chunk of each doc."""
@@ -110,14 +147,8 @@ class Space(NamedTuple):
             if stored := part.segment.vectors.get(key):
                 vectors.append(stored.chunks.take(stored.starts[rows, None] + wanted, axis=0))
             else:
-                vectors.append(self._embed_chunks(part.segment, rows, wanted))
+                starts = self._layout(part.segment).starts
+                vectors.append(self._partial(part.segment).take(starts[rows, None] + wanted))
         flat = np.concatenate(vectors, dtype=np.float32).reshape(-1, self.embedder.dims)
         dots = (flat @ queries.T).reshape(*numbers.shape, len(queries))
         return dots.astype(np.float64) / UNIT**2
-
-    def _embed_chunks(self, segment: Segment, rows: Ints, numbers: Ints) -> Ints:
-        texts = []
-        for row, wanted in zip(rows.tolist(), numbers.tolist(), strict=True):
-            chunks = self.chunker(segment.pages[row])
-            texts += [chunks[number].text for number in wanted]
-        return self.embedder.embed(texts).reshape(*numbers.shape, self.embedder.dims)

@@ -105,7 +105,8 @@ class Encoder:
         vectors = self._cache.get(keys)
         missing = {key: text for key, text in zip(keys, texts, strict=True) if key not in vectors}
         if missing:
-            encoded = (self._pool.map if self._pool else map)(self._encode, missing.values())
+            pool = self._pool if len(missing) > 1 else None
+            encoded = (pool.map if pool else map)(self._encode, missing.values())
             new = {key: vector.tobytes() for key, vector in zip(missing, encoded, strict=True)}
             self._cache.put(new)
             vectors |= new

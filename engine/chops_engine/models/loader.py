@@ -56,7 +56,7 @@ class Loader:
         The loading thread calls `give_way` before each model, and `notify` after it.
         """
         self.report = report
-        self._serving, self._give_way, self._notify = serving, give_way, notify
+        self.serving, self._give_way, self._notify = serving, give_way, notify
         self._offline = offline
         self._changed = threading.Condition()
         self._wanted: tuple[object, ...] = ()
@@ -103,12 +103,12 @@ class Loader:
 
     def _load(self, settings: Settings, stages: list[Stage]) -> None:
         cores = usable_cores()
-        threads = min(_MOST_THREADS_SERVING, max(1, cores - 1)) if self._serving else cores
+        threads = min(_MOST_THREADS_SERVING, max(1, cores - 1)) if self.serving else cores
         provider = Provider(
             settings,
             lambda *news: self.report(*news),
             threads,
-            quick=self._serving and cores > 1,
+            quick=self.serving and cores > 1,
             offline=self._offline,
         )
         for stage in stages:

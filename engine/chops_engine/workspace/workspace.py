@@ -21,16 +21,17 @@ from ..index.index import Index
 from ..index.segment import Segment
 from ..index.vectors import Space
 from ..models.loader import Loader
-from ..models.loader import usable_cores as usable_cores
 from ..models.provider import Model
 from ..pages.page import Page
 from ..search.rankers import ranker_of
 from ..search.searcher import Searcher
-from ..sites.context import Site, shapes_others
 from ..sites.layout import Layout, detect
-from ..storage.disk import FOLDER_DEFAULTS, Disk, Listing
+from ..sites.reader import SiteReader
+from ..storage.disk import Disk
 from ..storage.patterns import compile_patterns
+from ..storage.tree import Listing, is_listed
 from . import snapshot
+from .background import Background
 from .catalog import Catalog, Change
 
 _SHAPING = attrgetter("ranking", "language", "stage", "model", "encoder", "dims", "chunk_chars")
@@ -57,14 +58,14 @@ class Workspace:
         self.layout = layout
         self.exclude = compile_patterns(settings.exclude)
         self.listing = Listing()
-        self.site = Site(layout, (), disk.read)
+        self.reader = SiteReader(layout, disk, ())
         self.dense: dict[Stage, DenseIndex] = {}
         self._jobs: dict[Stage, dict[Segment, Generator[int, None, Segment]]] = defaultdict(dict)
         """Embedding that is under way, which an update does not restart."""
+        self._background: Background | None = None
         schema = schema_for(settings)
-        reading = layout.generator.name, layout.options._replace(flags=frozenset())
         self._snapshot = snapshot.snapshot_path(
-            disk.root, settings.ranking, settings.language, reading, sorted(layout.options.flags)
+            disk.root, settings.ranking, settings.language, layout.identity
         )
         self._saved: Segment | None = None
         if cached := snapshot.load(self._snapshot):
@@ -99,13 +100,15 @@ class Workspace:
 
     def refresh(self, paths: Collection[str]) -> Change:
         """Take in the present state of some files."""
-        stamps = dict(self.catalog.stamps)
         if self.listing.follows_links and any(map(is_markdown, paths)):
             return self.scan(paths)  # The file may be known by another path.
-        paths = [path for path in paths if self.is_content(path)]
-        if not paths:
+        listed = [path for path in paths if self.is_content(path)]
+        included = [path for path in paths if path in self.catalog.included]
+        shaping = any(map(self.reader.shapes_others, paths))
+        if not (listed or included or shaping):
             return Change([], [])
-        for path in paths:
+        stamps = dict(self.catalog.stamps)
+        for path in listed:
             if path in self.disk.buffers:
                 stamps[path] = ""
             elif stamp := self.disk.stamp(path):
@@ -114,15 +117,15 @@ class Workspace:
                 return self.scan(paths)  # A link, which only a walk can judge.
             else:
                 stamps.pop(path, None)
-        alone = stamps.keys() == self.catalog.stamps.keys() and not any(map(shapes_others, paths))
-        return self._sync(stamps, paths if alone else None, paths)
+        alone = not shaping and stamps.keys() == self.catalog.stamps.keys()
+        return self._sync(stamps, {*listed, *included} if alone else None, listed)
 
     def is_content(self, path: str) -> bool:
         """Whether a walk would list this file."""
         top = min((top for top in self.layout.tops if under(path, top)), key=len, default=None)
         return (
             top is not None
-            and (is_markdown(path) or path.endswith(FOLDER_DEFAULTS))
+            and is_listed(path)
             and not self.disk.ignored(path, self.exclude, top)
             and not any(under(path, link) for link in self.listing.refused_links)
         )
@@ -130,18 +133,14 @@ class Workspace:
     def _sync(
         self, stamps: dict[str, str], only: Collection[str] | None, forced: Collection[str]
     ) -> Change:
-        def read(path: str) -> str | None:
-            return self.disk.read(path, listed=True)
-
         if only is None:
-            self.site = Site(self.layout, stamps, read)
+            self.reader = SiteReader(self.layout, self.disk, stamps)
         known = Catalog(self.catalog.pages, {**self.catalog.stamps, **dict.fromkeys(forced, "")})
-        self.catalog, change = known.synced(self.site, stamps, read, only)
+        if only is not None:
+            vars(known)["included"] = self.catalog.included  # Spares a pass over every page.
+        self.catalog, change = known.updated(self.reader, stamps, only)
         self.index = self.index.updated(*change)
         return change
-
-    def add_model(self, stage: Stage, model: Model) -> None:
-        self.dense[stage] = dense_index(model, self.settings)
 
     def use_models(self, models: Mapping[Stage, Model]) -> bool:
         """Rank with exactly these. Returns whether that is a change."""
@@ -173,15 +172,17 @@ class Workspace:
                 self.index = self.index.with_segment(segment, finished.value)
                 del jobs[segment]
 
+    def unembedded(self, stage: Stage) -> int:
+        """How many searchable pages lack this stage's vectors."""
+        missing = self.dense[stage].space.missing(self.index)
+        return sum(int(part.live.sum()) for part in self.index.parts if part.segment in missing)
+
     def searcher(self, index: Index | None = None) -> Searcher:
-        """A searcher at the best stage that is complete."""
+        """A searcher at the best stage that can be had. It encodes the chunks that it lacks."""
         index = self.index if index is None else index
-        dense = {}
-        for stage in self.settings.stages[1:]:
-            if stage not in self.dense or self.dense[stage].space.missing(index):
-                break
-            dense[stage] = self.dense[stage]
-        return Searcher(index, self.settings, dense)
+        static = self.dense.get("static")
+        ready = static and not static.space.missing(index)
+        return Searcher(index, self.settings, dict(self.dense) if ready else {})
 
     def searcher_over(
         self, pages: Mapping[str, Page], settings: Settings
@@ -204,9 +205,9 @@ class Workspace:
             index = Index.build(schema_for(settings), pages.values())
             dense = {s: dense_index(loader.wait(s), settings) for s in settings.stages[1:]}
             loader.close()
-        for each in dense.values():
-            for segment in each.space.missing(index):
-                index = index.with_segment(segment, (yield from each.space.embed(segment)))
+        if static := dense.get("static"):
+            for segment in static.space.missing(index):
+                index = index.with_segment(segment, (yield from static.space.embed(segment)))
         return Searcher(index, settings, dense)
 
     @property
@@ -215,27 +216,43 @@ class Workspace:
         return self.index.parts[0].segment
 
     def complete(self, report: Report) -> None:
-        """Load the models and embed everything, on every core."""
+        """Get ready to search at the configured stage: load the models, and embed statically."""
         self.loader.report = report
         self.loader.want(self.settings, retry=True)
         try:
             for stage in self.settings.stages[1:]:
                 self.loader.wait(stage)
                 self.use_models(self.loader.state.models)
-                for done in self.embed(stage):
-                    report(f"Embedding pages ({stage})", done)
+                for done in self.embed("static"):
+                    report("Embedding pages", done)
         finally:
             self.save()
 
+    def embed_in_background(self) -> None:
+        """Spare later searches the wait for their chunks. Call it again after a change."""
+        self._stop_background()
+        if (encoder := self.dense.get("contextual")) and not self.unembedded("static"):
+            self._background = Background(encoder.space.embed_ahead(self.index))
+
+    def _stop_background(self) -> None:
+        if self._background:
+            self._background.stop()
+
     def save(self) -> None:
         """Write the cache, unless the next start would gain little from it."""
-        if self._saved is self.index.parts[0].segment and not self.index.outgrown:
+        if encoder := self.dense.get("contextual"):
+            self.index = encoder.space.adopted(self.index)
+            lacking = len(encoder.space.missing(self.index))
+            if self.loader.serving and 0 < lacking < len(self.index.parts):
+                return  # A merge would drop the others' vectors, and the rest are on their way.
+        if self._saved is self.base and not self.index.outgrown:
             return
         self.index = self.index.merged(base=True)
         self._saved = self.index.parts[0].segment
         snapshot.save(self._snapshot, self.catalog, self._saved)
 
     def close(self) -> None:
+        self._stop_background()
         self.loader.close()
 
     def why_not_indexed(self, path: str) -> str | None:
