@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from chops_engine import Changes, Settings, Sweep, Walk
 
+from .explaining import show_explanations
 from .options import Request, describe
-from .searching import show_explanations
 from .terminal import Cell, Styled, bold, dim, print_json, say, table, warn
 
 

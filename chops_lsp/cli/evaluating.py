@@ -18,8 +18,8 @@ from chops_engine import (
 
 from . import comments, reports
 from .calibrating import show_sweep
+from .explaining import show_explanations
 from .options import Request, describe
-from .searching import show_explanations
 from .terminal import Cell, Styled, bold, dim, print_json, say, table, warn
 
 _COLOURS = {"pass": "green", "top3": "yellow", "fail": "red"}
@@ -118,6 +118,8 @@ def show_report(request: Request, report: EvalReport, options: Options) -> int:
         show_explanations([case.explanation for case in report.cases if case.explanation])
         say()
         table([[bold("kind"), bold("recall@1"), bold("recall@3")], *reports.recall_rows(report)])
+    if report.note:
+        warn(report.note, "note")
     if options.format != "github":
         for finding in report.findings:
             if finding.code in reports.LABEL_WARNINGS:

@@ -1,22 +1,20 @@
 """`search` and `explain`."""
 
 import contextlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from chops_engine import (
     ChopsError,
-    Explanation,
     ModelUnavailable,
     Result,
     Site,
     View,
-    excerpt,
-    ordinal,
-    quoted,
+    counted,
 )
 
+from .explaining import name_of, show_explanation
 from .options import Request
-from .terminal import Cell, Styled, bold, dim, print_json, say, table, warn
+from .terminal import Cell, Styled, bold, dim, print_json, say, warn
 
 _MODEL_FLAGS = {"model", "encoder", "stage", "dims"}
 
@@ -46,10 +44,6 @@ def _highlighted(result: Result) -> list[Cell]:
     return [*cells, text[position:]]
 
 
-def _name(result: Result) -> str:
-    return f"{result.title} › {result.heading}" if result.heading else result.title
-
-
 def search(request: Request, query: str, limit: int) -> None:
     with _best_available(request) as (_, view):
         results = view.search(query, limit)
@@ -57,14 +51,18 @@ def search(request: Request, query: str, limit: int) -> None:
         print_json(results)
         return
     for place, result in enumerate(results, 1):
-        say(f"{place:2}. ", bold(_name(result)))
-        say("    ", Styled(f"{result.path}:{result.line}", "cyan"), dim(f"  {result.score:.3g}"))
+        say(f"{place:2}. ", bold(name_of(result)))
+        say(
+            "    ",
+            Styled(f"{result.source.path}:{result.source.line}", "cyan"),
+            dim(f"  {result.score:.3g}"),
+        )
         if result.snippet:
             say("    ", *_highlighted(result))
         for section in result.sections[1:]:
             say("    ", dim(f"also line {section.line}: "), section.heading or result.title)
     if not results:
-        say(f"Nothing found in {view.size:,} pages.", err=True)
+        say(f"Nothing found in {counted(view.size, 'page')}.", err=True)
 
 
 def explain(request: Request, query: str, name: str | None) -> None:
@@ -84,40 +82,3 @@ def _page(request: Request, site: Site, name: str) -> str:
         with contextlib.suppress(ChopsError):
             return site.locate(request.path_in(site, name))
         raise
-
-
-def show_explanations(explanations: Iterable[Explanation]) -> None:
-    for explanation in explanations:
-        say()
-        show_explanation(explanation)
-
-
-def show_explanation(explanation: Explanation) -> None:
-    page, digits = explanation.page, explanation.digits + 1
-    say(bold(f"“{explanation.query}”"), dim(f" at the {explanation.stage} stage"))
-    for note in explanation.notes:
-        say("  ", dim(note))
-    rows: list[list[Cell]] = [
-        [f"{place}.", f"{result.score:.{digits}f}", Styled(result.path, "cyan"), _name(result)]
-        for place, result in enumerate(explanation.results, 1)
-    ]
-    table(rows, "  ")
-    if not rows:
-        say("  Nothing is found.")
-    if page is None:
-        return
-    place = ordinal(page.rank) if page.rank else "not listed"
-    say()
-    say(bold(page.path), f" is {place}, with {page.score:.{digits}f}:")
-    reasons = sorted(page.evidence, key=lambda reason: -reason.points)
-    table(([f"{r.points:+.{digits}f}", dim(r.signal), r.text] for r in reasons), "  ")
-    for detail in page.details:
-        say("  ", dim(detail))
-    if page.passage:
-        say("  ", dim(f"closest passage: {excerpt(page.passage, 200)}"))
-    if page.lacks or page.missing_words:
-        say()
-        say(bold(explanation.results[0].path), " wins with:")
-        if page.missing_words:
-            say(f"  {quoted(page.missing_words)}, absent from this page")
-        table(([f"{r.points:+.{digits}f}", dim(r.signal), r.text] for r in page.lacks), "  ")

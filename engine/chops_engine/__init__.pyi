@@ -14,7 +14,10 @@ from .api.results import PageText as PageText
 from .api.results import Reason as Reason
 from .api.results import Result as Result
 from .api.results import Results as Results
+from .api.results import Row as Row
 from .api.results import ScoredResult as ScoredResult
+from .api.results import Share as Share
+from .api.results import Source as Source
 from .api.results import Standing as Standing
 from .api.results import Written as Written
 from .api.results import as_json as as_json

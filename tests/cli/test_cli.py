@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 import tomllib
@@ -6,10 +7,10 @@ from xml.etree import ElementTree
 import pytest
 from click.testing import CliRunner
 
-from chops_engine import json_schema
+from chops_engine import json_schema, open_site
 from chops_engine.config.settings import KEYS, KNOBS
 from chops_lsp.cli.main import cli
-from support import KEYWORD, cases, commit, page, run, run_json, write
+from support import FIXTURES, KEYWORD, cases, commit, page, run, run_json, write
 
 QUERIES, KNOWN = "fixtures/queries.toml", "fixtures/known-failures.toml"
 SITE = {
@@ -47,8 +48,28 @@ def test_the_root_is_found_by_walking_up(site):
 
 def test_explain_shows_what_the_winner_has(site):
     output = run(site, "explain", "boil water", "/pots/").stdout
-    assert "kettles.md wins with:" in output and "'boil', absent from this page" in output
+    assert "kettles.md, the winner" in output and "'boil', absent from this page" in output
     assert "The nearest is pots.md" in run(site, "explain", "water", "pot.md").stderr
+
+
+@pytest.mark.parametrize("ranking", ["blend", "classic"])
+def test_each_side_of_an_explanation_adds_up(site, ranking):
+    why = run_json(site, "explain", "boil water", "/pots/", "--ranking", ranking)
+    for side, page_ in (("page", why["page"]), ("winner", why["results"][0])):
+        assert sum(row[side]["points"] for row in why["rows"]) == pytest.approx(page_["score"])
+
+
+def test_a_hit_in_included_text_opens_the_partial(site):
+    config = "site_name: A\nmarkdown_extensions: [pymdownx.snippets]"
+    body = 'Intro.\n\n## Proxy\n\n--8<-- "parts/proxy.md"\n\n## Next\n\nOutro.'
+    write(
+        site, {"mkdocs.yml": config, "docs/a.md": page("A", body), "parts/proxy.md": "\nA tunnel."}
+    )
+    (result,) = run_json(site, "search", "tunnel")["results"]
+    assert (result["path"], result["anchor"]) == ("docs/a.md", "proxy")
+    assert result["source"] == {"path": "parts/proxy.md", "line": 2}
+    with open_site(site) as opened:
+        assert opened.read("/a/#proxy").text == "## Proxy\n\nA tunnel."
 
 
 def test_known_failures_never_gate(site):
@@ -79,7 +100,7 @@ def test_the_gate(site, flags, code):
 def test_a_failing_row_names_both_pages_and_overrides_are_declared(site):
     output = run(write(site, FAILING), "eval", "--explain", "--min-relevance", 0).stdout
     assert "pots.md: not listed, and kettles.md is first" in output
-    assert "overridden by flags: min_relevance = 0" in output and "wins with" in output
+    assert "overridden by flags: min_relevance = 0" in output and "the winner" in output
 
 
 def test_a_bad_case_is_located_and_the_rest_run(site, tmp_path):
@@ -219,6 +240,8 @@ def test_only_init_and_fetch_write_in_the_workspace(site):
 
 def test_the_schema_and_the_completion_script():
     assert json_schema()["properties"].keys() == {*KEYS, *KNOBS}
+    shipped = FIXTURES.parent / "editors/vscode/schemas/chops-lsp.json"
+    assert json.loads(shipped.read_text()) == json_schema()
     assert "_CHOPS_LSP_COMPLETE" in CliRunner().invoke(cli, ["completion", "zsh"]).stdout
 
 

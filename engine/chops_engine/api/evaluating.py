@@ -43,15 +43,20 @@ def suite_to_run(workspace: Workspace, options: Options) -> Suite:
 def run(workspace: Workspace, report: Report, options: Options) -> EvalReport:
     suite = suite_to_run(workspace, options)
     baseline = None if options.against is None else Baseline.named(workspace, options.against)
+    note = None
+    if baseline and baseline.is_empty:
+        note = f"{options.against} has none of this site's pages, so every gate case must pass"
+        baseline, options = None, options._replace(against=None)
     workspace.complete(report)
     cases = counting(report, "Running the labelled queries", suite.cases)
     evaluation = finish(evaluate(workspace, cases, baseline))
     before = {}
     if baseline:
+        renames = baseline.renames(workspace.catalog, suite.cases)
         for case in counting(report, f"Running them at {options.against}", suite.cases):
-            before[case] = finish(baseline.outcome(case, workspace))
+            before[case] = finish(baseline.outcome(case, workspace, renames))
     stale = heeded(stale_entries(workspace, suite), workspace.settings)
-    return eval_report(evaluation, suite, options, stale, before)
+    return replace(eval_report(evaluation, suite, options, stale, before), note=note)
 
 
 def eval_report(

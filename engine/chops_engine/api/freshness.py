@@ -5,7 +5,6 @@ written. A watcher thread proves nothing, as it may lag. Elsewhere every refresh
 """
 
 import contextlib
-import os
 import sys
 import time
 from collections.abc import Iterable
@@ -20,13 +19,15 @@ _TRUSTED_SECONDS = 10
 """Some changes send no event: a publish date that comes, or a write by another machine."""
 
 
-def folders_read(workspace: Workspace) -> set[str]:
-    """Every folder in which a change could alter the workspace."""
+def folders_read(workspace: Workspace) -> set[Path]:
+    """Every folder in which a change could alter the workspace, among some other paths."""
     root = workspace.settings.root
-    named = [CONFIG, SITE_SEARCH_CONFIG, LOCK, *workspace.layout.tops]
-    targets = (os.path.dirname(os.path.realpath(root / path)) for path in named if path)
-    folders = {*workspace.listing.folders, *(above for path in named for above in parents(path))}
-    return {*targets, *(str(root / folder) for folder in folders)}
+    layout = workspace.layout
+    named = {CONFIG, SITE_SEARCH_CONFIG, LOCK, *layout.tops, *layout.inputs}
+    named |= workspace.catalog.included.keys()
+    named |= {workspace.disk.resolve(path) or "" for path in named}
+    folders = {above for path in named for above in parents(path)}
+    return {root / path for path in (*named, *folders, *workspace.listing.folders)}
 
 
 class Tripwire:
@@ -37,7 +38,7 @@ class Tripwire:
         if sys.platform == "linux":
             from inotify_simple import INotify, flags
 
-            self._mask = flags.MODIFY | flags.ATTRIB | flags.CREATE | flags.DELETE
+            self._mask = flags.MODIFY | flags.ATTRIB | flags.CREATE | flags.DELETE | flags.ONLYDIR
             self._mask |= flags.MOVED_FROM | flags.MOVED_TO | flags.DELETE_SELF | flags.MOVE_SELF
             with contextlib.suppress(OSError):  # At the system's limit.
                 self._queue = INotify()
@@ -48,7 +49,7 @@ class Tripwire:
             self._quiet_until = 0.0
         return time.monotonic() >= self._quiet_until
 
-    def set(self, folders: Iterable[str | Path]) -> None:
+    def set(self, folders: Iterable[Path]) -> None:
         """Watch the folders that were just read."""
         if self._queue is None:
             return

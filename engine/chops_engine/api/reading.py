@@ -1,13 +1,15 @@
 """Lists a site's pages, and reads one."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
-from ..base.errors import ChopsError
+from ..base.errors import ChopsError, Unreadable
 from ..checks.targets import Target, why_no_section
 from ..pages.page import CODE, Section
 from ..search.ranking import Hit
 from ..workspace.workspace import Workspace
-from .results import Heading, LeftOut, PageList, PageName, PageText
+from .results import LeftOut, PageList, PageName, PageText
+from .view import heading_of
 
 
 def pages(workspace: Workspace, asked: Sequence[str]) -> PageList:
@@ -32,22 +34,36 @@ def read(workspace: Workspace, target: Target, anchor: str | None, limit: int | 
     page, span = target.page, target.sections()
     if not span:
         raise ChopsError(why_no_section(target))
-    sections = page.sections[span.start : span.stop]
-    text = "\n\n".join(filter(None, map(_text, sections)))
-    truncated = limit is not None and len(text) > limit
+    try:
+        lines = (workspace.disk.read(page.path) or "").split("\n")
+    except Unreadable as error:
+        raise ChopsError(f"cannot read {page.path}: {error}") from None
+    sections = list(page.sections)
+    first = sections[span.start].line if target.anchor else 1
+    end = sections[span.stop].line if span.stop < len(sections) else len(lines) + 1
+    included = _included(page.path, sections[span.start : span.stop])
+    shown = dict(enumerate(lines[first - 1 : end - 1], first)) | included
+    text = "\n".join(shown[number] for number in sorted(shown)).strip("\n")
     return PageText(
         page.path,
         page.url,
         page.title,
         target.anchor,
-        Hit(page, 0.0, span.start).line,
+        first,
         text[:limit],
-        truncated,
-        tuple(Heading(s.heading, s.anchor, s.line) for s in sections if s.heading),
+        limit is not None and len(text) > limit,
+        tuple(heading_of(Hit(page, 0.0, at)) for at in span if page.heading(at)),
     )
 
 
-def _text(section: Section) -> str:
-    heading = [f"{'#' * section.level} {section.heading}"] if section.heading else []
-    blocks = (f"    {b.text}" if b.kind == CODE else b.text for b in section.blocks())
-    return "\n\n".join([*heading, *blocks])
+def _included(path: str, sections: Sequence[Section]) -> dict[int, str]:
+    """By the line of its directive, the text that a page takes from other files."""
+    texts = defaultdict(list)
+    for section in sections:
+        if section.sources:
+            if section.heading and section.sources[0] != path:
+                texts[section.line].append(f"{'#' * section.level} {section.heading}")
+            for block, source in zip(section.blocks(), section.sources[1:], strict=False):
+                if source != path:
+                    texts[block.line].append("    " * (block.kind == CODE) + block.text)
+    return {line: "\n\n".join(blocks) for line, blocks in texts.items()}

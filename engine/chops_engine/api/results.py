@@ -29,12 +29,21 @@ def as_json(value: Any) -> Any:
 
 
 @dataclass(frozen=True)
+class Source:
+    """Where to open something: in its page, or in a file that the page includes."""
+
+    path: str
+    line: int
+
+
+@dataclass(frozen=True)
 class Heading:
     """Where a section starts. At the top of a page, `heading` and `anchor` are blank."""
 
     heading: str
     anchor: str
     line: int
+    source: Source
 
 
 @dataclass(frozen=True)
@@ -48,6 +57,7 @@ class Match:
     anchor: str
     line: int
     score: float
+    source: Source
 
 
 @dataclass(frozen=True)
@@ -106,10 +116,32 @@ class ExplainedPage(ScoredResult):
     details: tuple[str, ...]
     passage: str | None
     """The passage closest in meaning."""
+    cosine: float | None
     lacks: tuple[Reason, ...]
-    """What the winner has that this page does not, each with the points that it makes."""
+    """The features in which the winner leads, each with the difference in points."""
     missing_words: tuple[str, ...]
     """The query words that only the winner holds."""
+
+
+@dataclass(frozen=True)
+class Share:
+    """What one page scores for one group of evidence."""
+
+    points: float
+    quote: str
+    """The page's own text behind it, if there is any."""
+    line: int
+    remark: str
+
+
+@dataclass(frozen=True)
+class Row:
+    """A group of evidence. The points of each side's rows add up to that page's score."""
+
+    label: str
+    page: Share
+    winner: Share | None
+    """None when the page is the winner, or nothing is found."""
 
 
 @dataclass(frozen=True)
@@ -123,6 +155,7 @@ class Explanation:
     results: tuple[ScoredResult, ...]
     page: ExplainedPage | None
     """The page asked about, or else the winner."""
+    rows: tuple[Row, ...]
     digits: int
     """How many decimals of a score are worth showing."""
 
@@ -189,6 +222,7 @@ class EvalReport:
     findings: tuple[Finding, ...]
     problems: tuple[Finding, ...]
     """Malformed cases. With any, the run has not passed."""
+    note: str | None = None
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from ..config.settings import Settings
 from ..pages.page import Page
 from ..search import ranking as rankings
 from ..search.explanation import explain
-from ..search.ranking import Hit, Ranking
+from ..search.ranking import Group, Hit, Ranking
 from ..search.searcher import Searcher
 from ..search.snippets import Snippet, snippet
 from ..workspace.catalog import Catalog
@@ -28,7 +28,10 @@ from .results import (
     Reason,
     Result,
     Results,
+    Row,
     ScoredResult,
+    Share,
+    Source,
 )
 
 RESULTS = 10
@@ -85,7 +88,9 @@ class View:
 
     def matches(self, query: str, limit: int = RESULTS) -> tuple[Match, ...]:
         """As `search`, without the cost of snippets."""
-        return tuple(map(_match, self.searcher.search(query).hits(limit)))
+        ranking = self.searcher.search(query)
+        hits = ranking.hits(limit)
+        return tuple(_match(h, snippet(h, ranking) if h.page.includes else None) for h in hits)
 
     def listing(self, limit: int) -> Results:
         """Some pages in no order of merit, for a picker in which nothing is typed yet."""
@@ -110,19 +115,23 @@ class View:
 
 
 def heading_of(hit: Hit) -> Heading:
-    return Heading(hit.heading, hit.anchor, hit.line)
+    return Heading(hit.heading, hit.anchor, hit.line, Source(*hit.origin))
 
 
-def _match(hit: Hit) -> Match:
-    page = hit.page
-    return Match(page.path, page.url, page.title, hit.heading, hit.anchor, hit.line, hit.score)
+def _match(hit: Hit, shown: Snippet | None) -> Match:
+    """It opens the file that holds the snippet, which may be included under the page's heading."""
+    page, origin = hit.page, hit.origin
+    if shown and shown.origin and shown.origin.path != origin.path:
+        origin = shown.origin
+    place = hit.heading, hit.anchor, hit.line
+    return Match(page.path, page.url, page.title, *place, hit.score, Source(*origin))
 
 
 def _result(hit: Hit, ranking: Ranking | None) -> Result:
     page = hit.page
     shown = snippet(hit, ranking) if ranking else Snippet(page.description, [], hit.line)
     return Result(
-        **vars(_match(hit)),
+        **vars(_match(hit, shown)),
         sections=tuple(map(heading_of, hit.sections)),
         snippet=shown.text,
         highlights=tuple(shown.highlights),
@@ -139,6 +148,10 @@ def _scored(hit: Hit, ranking: Ranking) -> ScoredResult:
     return ScoredResult(**vars(_result(hit, ranking)), evidence=evidence)
 
 
+def _share(group: Group) -> Share:
+    return Share(group.points, group.quote, group.line, group.remark)
+
+
 def explanation(ranking: Ranking, paths: Sequence[str], top: int) -> Explanation:
     found = explain(ranking, paths, top)
     page = None
@@ -150,12 +163,17 @@ def explanation(ranking: Ranking, paths: Sequence[str], top: int) -> Explanation
             words=evidence.words,
             details=tuple(evidence.details),
             passage=evidence.passage.passage if evidence.passage else None,
+            cosine=evidence.cosine,
             lacks=_reasons(found.lacks),
             missing_words=tuple(found.missing_words),
         )
     results = tuple(_scored(hit, ranking) for hit in found.top)
     notes = tuple(ranking.notes())
-    return Explanation(ranking.stage, ranking.query, notes, results, page, ranking.digits)
+    rows = tuple(
+        Row(label, _share(own), _share(other) if other else None)
+        for label, own, other in found.rows
+    )
+    return Explanation(ranking.stage, ranking.query, notes, results, page, rows, ranking.digits)
 
 
 def case_result(outcome: Outcome, regression: Regression | None = None) -> CaseResult:

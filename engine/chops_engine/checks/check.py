@@ -12,14 +12,11 @@ from .run import Evaluation, stale_entries
 
 def standing_findings(workspace: Workspace, suite: Suite) -> list[Finding]:
     """The findings that need no model."""
+    if workspace.layout.problems:  # Any other finding might be about the wrong pages.
+        return list(workspace.layout.problems)
+    pages, require = workspace.catalog.pages, workspace.settings.require
     findings = [
-        *workspace.layout.problems,
-        *page_findings(
-            workspace.catalog.pages,
-            workspace.layout,
-            workspace.settings.require,
-            workspace.listing.denied,
-        ),
+        *page_findings(pages, workspace.layout, require, workspace.listing.denied),
         *suite.problems,
         *stale_entries(workspace, suite),
     ]

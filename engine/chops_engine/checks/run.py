@@ -1,46 +1,60 @@
 """Runs the labelled queries, and turns their outcomes into findings."""
 
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from types import MappingProxyType
 from typing import NamedTuple
 
 from ..base.findings import Finding, Place
-from ..base.wording import listed
-from ..search.searcher import Searcher
+from ..base.wording import listed, quoted
+from ..search.searcher import Searchable
 from ..workspace.workspace import Workspace
 from .baseline import Baseline
 from .cases import Case, Suite
 from .ignoring import heeded
-from .regressions import Regression, diagnose
+from .regressions import Regression, Side, diagnose
 from .targets import find_target, why_no_page, why_no_section
 from .targets import in_style_of as in_style_of
+from .terms import gone_terms
 from .verdicts import Outcome, judge
 
 
 class Evaluation(NamedTuple):
-    searcher: Searcher
+    searcher: Searchable
     outcomes: list[Outcome]
     regressions: dict[Case, Regression]
+    gone: Mapping[Case, list[str]] = MappingProxyType({})
+    """For a gate case that passes, its exact terms that no page holds."""
 
     def findings(self) -> list[Finding]:
-        return heeded(self._findings(), self.searcher.settings)
+        found = (finding for outcome in self.outcomes for finding in self.findings_on(outcome))
+        return heeded(found, self.searcher.settings)
 
-    def _findings(self) -> Iterator[Finding]:
-        for outcome in self.outcomes:
-            case = outcome.case
-            if regression := self.regressions.get(case):
-                yield from _regression_findings(regression)
-            elif not case.gate:
-                if outcome.passed:
-                    message = f"“{case.q}” now passes. Move it to the gate to keep it so."
-                    yield Finding(case.path, case.line, "eval-fixed", message)
-            elif outcome.fragile:
-                message = (
-                    f"“{case.q}” passes by a margin of only {outcome.margin:.3g}, "
-                    "so an unrelated edit could tip it."
-                )
-                yield Finding(case.path, case.line, "eval-fragile", message)
-            elif not outcome.passed and (outcome.expected or not case.expect):
-                yield Finding(case.path, case.line, "eval-failure", failure_message(outcome))
+    def findings_on(self, outcome: Outcome) -> Iterator[Finding]:
+        case = outcome.case
+
+        def on_case(code: str, message: str) -> Finding:
+            return Finding(case.path, case.line, code, message)
+
+        if regression := self.regressions.get(case):
+            yield from _regression_findings(regression)
+        elif not case.gate:
+            if outcome.passed:
+                message = f"“{case.q}” now passes. Move it to the gate to keep it so."
+                yield on_case("eval-fixed", message)
+        elif terms := self.gone.get(case):
+            message = (
+                f"“{case.q}” passes, but no page has {quoted(terms)}, "
+                "so a reader will not see it there. Restore it, or reword the case."
+            )
+            yield on_case("eval-term-gone", message)
+        elif outcome.fragile:
+            message = (
+                f"“{case.q}” passes by a margin of only {outcome.margin:.3g}, "
+                "so an unrelated edit could tip it."
+            )
+            yield on_case("eval-fragile", message)
+        elif not outcome.passed and (outcome.expected or not case.expect):
+            yield on_case("eval-failure", failure_message(outcome))
 
 
 def failure_message(outcome: Outcome) -> str:
@@ -60,19 +74,33 @@ def evaluate(
 ) -> Generator[object, None, Evaluation]:
     """Judge the cases. Only one that fails needs to be judged at the baseline too."""
     searcher, names = workspace.searcher(), workspace.catalog.names
-    evaluation = Evaluation(searcher, [], {})
+    outcomes, gone = [], {}
     for case in cases:
-        outcome = judge(case, searcher, names)
-        evaluation.outcomes.append(outcome)
+        outcomes.append(outcome := judge(case, searcher, names))
+        if case.gate and case.expect and outcome.passed:
+            then = baseline.catalog.pages if baseline else {}
+            old, new = then.get(outcome.top[0]), names.pages[outcome.top[0]]
+            edited = [old] if old and old.version != new.version else []
+            if terms := gone_terms(case, searcher.index, edited):
+                gone[case] = terms
         yield None
-        if baseline and case.gate and not outcome.passed:
-            before = yield from baseline.outcome(case, workspace)
+    regressions = {}
+    failures = [outcome for outcome in outcomes if outcome.case.gate and not outcome.passed]
+    if baseline and failures:
+        renames = baseline.renames(workspace.catalog, (outcome.case for outcome in outcomes))
+        for outcome in failures:
+            case = outcome.case
+            before = yield from baseline.outcome(case, workspace, renames)
             if before.passed:
-                then = (yield from baseline.searcher(workspace)).search(case.q)
-                now = searcher.search(case.q)
-                evaluation.regressions[case] = diagnose(before, outcome, then, now, names)
+                earlier = yield from baseline.searcher(workspace)
+                regressions[case] = diagnose(
+                    Side(before, earlier, earlier.search(case.q), baseline.catalog.pages),
+                    Side(outcome, searcher, searcher.search(case.q), names.pages),
+                    renames,
+                    workspace.why_not_indexed,
+                )
                 yield None
-    return evaluation
+    return Evaluation(searcher, outcomes, regressions, gone)
 
 
 def _regression_findings(regression: Regression) -> Iterator[Finding]:
@@ -89,10 +117,14 @@ def _regression_findings(regression: Regression) -> Iterator[Finding]:
         yield Finding(place.path, place.line, "eval-regression", message, related)
 
 
-def stale_entries(workspace: Workspace, suite: Suite) -> Iterator[Finding]:
+def stale_entries(
+    workspace: Workspace, suite: Suite, only: Callable[[str, str], bool] = lambda q, name: True
+) -> Iterator[Finding]:
     """A finding for each `expect` entry that names no searchable page, or no section of one."""
     for case in suite.cases:
         for number, name in enumerate(case.expect):
+            if not only(case.q, name):
+                continue
             target = find_target(name, workspace.catalog.names)
             if target is None or target.page.path not in workspace.index.doc_ids:
                 message = why_unknown(workspace, name)

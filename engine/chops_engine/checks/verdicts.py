@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from ..base.wording import ordinal
-from ..search.searcher import Searcher
+from ..search.searcher import Searchable
 from ..workspace.names import PageNames
 from .cases import Case
-from .targets import targets_of
+from .targets import Target, targets_of
 
 Verdict = Literal["pass", "top3", "fail"]
 
@@ -46,9 +46,13 @@ class Outcome(NamedTuple):
         return f"not listed, and {self.top[0]} is first" if self.top else "nothing is found"
 
 
-def judge(case: Case, searcher: Searcher, names: PageNames) -> Outcome:
+def judge(case: Case, searcher: Searchable, names: PageNames) -> Outcome:
+    return judge_targets(case, targets_of(case, names), searcher)
+
+
+def judge_targets(case: Case, wanted: Iterable[Target], searcher: Searchable) -> Outcome:
     ranking = searcher.search(case.q)
-    targets = [t for t in targets_of(case, names) if t.page.path in searcher.index.doc_ids]
+    targets = [target for target in wanted if target.page.path in searcher.index.doc_ids]
     ranks = {target.page.path: ranking.rank(target.page.path) for target in targets}
     expected = sorted(ranks, key=lambda path: ranks[path] or searcher.index.size + 1)
     rank = ranks[expected[0]] if expected else None
@@ -66,7 +70,7 @@ def judge(case: Case, searcher: Searcher, names: PageNames) -> Outcome:
     return Outcome(case, verdict, expected, ranking.paths(3), rank, margin, fragile, anchor)
 
 
-def judge_all(cases: Iterable[Case], searcher: Searcher, names: PageNames) -> list[Outcome]:
+def judge_all(cases: Iterable[Case], searcher: Searchable, names: PageNames) -> list[Outcome]:
     return [judge(case, searcher, names) for case in cases]
 
 

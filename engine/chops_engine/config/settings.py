@@ -1,6 +1,7 @@
 """The one resolved settings object: flag beats file beats default."""
 
 import contextlib
+import functools
 import math
 import posixpath
 from collections.abc import Callable, Mapping
@@ -137,6 +138,8 @@ class Settings:
 
     overrides: tuple[str, ...] = ()
     """The keys that flags set."""
+    flags: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
+    """Those flags as they were given."""
 
     @property
     def stages(self) -> tuple[Stage, ...]:
@@ -147,6 +150,11 @@ class Settings:
     def visitors_stage(self) -> Stage:
         """The stage that an export ships: the table's, or that of a flag or key below it."""
         return lower_stage(self.stage, (self.export or Export()).stage)
+
+    def ranks_unlike(self, other: "Settings") -> list[str]:
+        """The keys that shape a ranking, and differ."""
+        keys = ("ranking", "stage", "model", "encoder", "language", *KNOBS)
+        return [key for key in keys if getattr(self, key) != getattr(other, key)]
 
     def with_knobs(self, values: Mapping[str, Any]) -> "Settings":
         return replace(self, **values)
@@ -169,24 +177,28 @@ _BROWSER_KEYS = {"out", "prefix_rows"}
 
 
 def resolve(
-    root: Path, read: Callable[[str], str | None], flags: Mapping[str, Any]
+    root: Path, read: Callable[[str], str | None], flags: Mapping[str, Any], *, on_disk: bool = True
 ) -> tuple[Settings, list[Finding]]:
-    """Settings from the config files and flags. A bad key is reported and left at its default."""
+    """Settings from the config files and flags. A bad key is reported and left at its default.
+
+    Unless the files are those `on_disk`, the folders that they name need not exist.
+    """
+    check = functools.partial(_checked, root, on_disk)
     problems: list[Finding] = []
     overrides = {}
     for key, value in flags.items():
         if key not in KEYS and key not in KNOBS:
             raise ChopsError(f"'{key}' is not a setting{suggestion(key, [*KEYS, *KNOBS])}")
         try:
-            overrides[key] = _checked(root, key, value)
+            overrides[key] = check(key, value)
         except ChopsError as error:
             raise ChopsError(f"{KNOBS[key].flag if key in KNOBS else key} {error}") from None
-    values = (_read_config(root, CONFIG, read, {*KEYS, *KNOBS}, problems) or {}) | overrides
+    values = (_read_config(check, CONFIG, read, {*KEYS, *KNOBS}, problems) or {}) | overrides
     if values.get("ranking") == "blend":
         used, unused = {"content"}, _BROWSER_KEYS | _CLASSIC_KEYS - {"content"}
     else:
         used, unused = _CLASSIC_KEYS, _BROWSER_KEYS
-    site = _read_config(root, SITE_SEARCH_CONFIG, read, used, problems, unused)
+    site = _read_config(check, SITE_SEARCH_CONFIG, read, used, problems, unused)
     if site is not None:
         if "model" in site:
             site["model"] = posixpath.join(".", site["model"])  # Always a folder there.
@@ -195,7 +207,7 @@ def resolve(
     if "export" in values and "stage" not in overrides:
         stage = lower_stage(stage, values["export"].stage)
     values["stage"] = lower_stage(stage, _TOP_STAGES[values.get("ranking", Settings.ranking)])
-    return Settings(root, **values, overrides=tuple(overrides)), problems
+    return Settings(root, **values, overrides=tuple(overrides), flags=flags), problems
 
 
 def strict_settings(
@@ -209,7 +221,7 @@ def strict_settings(
 
 
 def _read_config(
-    root: Path,
+    check: Callable[[str, Any], Any],
     name: str,
     read: Callable[[str], str | None],
     known: set[str],
@@ -228,7 +240,7 @@ def _read_config(
     for key, value in table.items():
         try:
             if key in known:
-                values[key] = _checked(root, key, value)
+                values[key] = check(key, value)
             elif key not in (unused or ()):
                 raise ChopsError("is not a setting" + suggestion(key, sorted(known)))
         except ChopsError as error:
@@ -254,7 +266,7 @@ def suggestion(word: str, options: list[str]) -> str:
     return f"; the nearest is '{near[0]}'" if near else ""
 
 
-def _checked(root: Path, key: str, value: Any) -> Any:
+def _checked(root: Path, on_disk: bool, key: str, value: Any) -> Any:
     if key in KNOBS:
         return None if (key, value) == ("strong_cos", math.inf) else KNOBS[key].check(value)
     if key == "export":
@@ -282,7 +294,7 @@ def _checked(root: Path, key: str, value: Any) -> Any:
         path = within(root, value)
         if path is None:
             raise ChopsError(f"must stay inside the workspace, and {value!r} does not")
-        if key == "content" and not (root / path).is_dir():
+        if key == "content" and on_disk and not (root / path).is_dir():
             raise ChopsError(f"names the folder {value!r}, which does not exist")
         return path
     return value

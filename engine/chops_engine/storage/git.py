@@ -1,38 +1,53 @@
 """Reads revisions with plumbing commands, which run no hook, filter or helper of a repository."""
 
+import contextlib
+import functools
 import os
+import posixpath
 import subprocess
-from collections.abc import Iterable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from ..base.errors import ChopsError
-from ..base.strings import decode, normalise
+from ..base.paths import join
+from .tree import StoredTree
 
 # A partial clone would fetch missing objects through whatever command its config names.
 _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none", "GIT_OPTIONAL_LOCKS": "0"}
 # Inside a hook these describe the top of the work tree, whatever folder we run in.
 _INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
 _TIMEOUT_SECONDS = 60
+_LINK, _SUBMODULE = "120000", "160000"
 
 
 class GitError(ChopsError):
     """Git is missing, or refuses to read the repository."""
 
 
-def _run(root: Path, *arguments: str, stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
-    environment = {k: v for k, v in os.environ.items() if k not in _INHERITED} | _OFFLINE
-    command = ["git", "-C", str(root), "-c", "core.fsmonitor=false", *arguments]
+def _command(root: Path, *arguments: str) -> list[str]:
+    return ["git", "-C", str(root), "-c", "core.fsmonitor=false", *arguments]
+
+
+def _environment() -> dict[str, str]:
+    return {k: v for k, v in os.environ.items() if k not in _INHERITED} | _OFFLINE
+
+
+def _run(root: Path, *arguments: str) -> subprocess.CompletedProcess[bytes]:
     try:
         return subprocess.run(
-            command, input=stdin, capture_output=True, env=environment, timeout=_TIMEOUT_SECONDS
+            _command(root, *arguments),
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            env=_environment(),
+            timeout=_TIMEOUT_SECONDS,
         )
     except (OSError, ValueError, subprocess.TimeoutExpired) as error:
         raise GitError(f"cannot run git: {error}") from None
 
 
-def _git(root: Path, *arguments: str, stdin: bytes = b"") -> bytes | None:
+def _git(root: Path, *arguments: str) -> bytes | None:
     try:
-        done = _run(root, *arguments, stdin=stdin)
+        done = _run(root, *arguments)
     except GitError:
         return None
     return done.stdout if done.returncode == 0 else None
@@ -57,50 +72,95 @@ def commit_of(root: Path, ref: str) -> str | None:
         return None
 
 
+def tracked_but_ignored(root: Path) -> list[str]:
+    """The files that git tracks although a `.gitignore` matches them."""
+    found = _git(root, "ls-files", "-z", "-c", "-i", "--exclude-per-directory=.gitignore")
+    return os.fsdecode(found or b"").split("\0")[:-1]
+
+
 def state_folders(root: Path) -> list[Path]:
     """The folders that hold HEAD and the refs; in a linked work tree they differ."""
     found = _git(root, "rev-parse", "--git-dir", "--git-common-dir") or b""
     return sorted({(root / line).resolve() for line in os.fsdecode(found).splitlines()})
 
 
-class Revision:
-    """The regular files under the root at one commit."""
+@contextlib.contextmanager
+def open_commit(root: Path, commit: str) -> Iterator[StoredTree]:
+    """The files under the root at a commit, with those of its submodules where git has them."""
+    files: dict[str, str] = {}
+    links: dict[str, str] = {}
+    readers: dict[str, Callable[[], bytes]] = {}
+    with contextlib.ExitStack() as stack:
+        pending = [("", commit)]
+        while pending:
+            folder, revision = pending.pop()
+            entries = _entries(root / folder, revision)
+            if entries is None:
+                if not folder:
+                    raise GitError(f"git cannot list the files of {commit[:12]}")
+                # A shallow submodule lacks its older commits, and counts as unchanged.
+                entries = _entries(root / folder, "HEAD") or []
+            blobs = stack.enter_context(contextlib.closing(_Blobs(root / folder)))
+            for name, mode, object_id in entries:
+                path = join(folder, name)
+                if mode == _LINK:
+                    links[path] = _from_inside(root, path, os.fsdecode(blobs.read(object_id)))
+                elif mode != _SUBMODULE:
+                    files[path] = object_id
+                    readers[path] = functools.partial(blobs.read, object_id)
+                elif (root / path).resolve() == root / path and (root / path / ".git").exists():
+                    pending.append((path, object_id))
+        yield StoredTree(files, links, lambda path: readers[path]())
 
-    def __init__(self, root: Path, commit: str) -> None:
-        self.root = root
-        self.commit = commit
-        self.blobs: dict[str, str] = {}
-        self.borrowed: list[str] = []
-        """Submodules and links, whose content this commit does not hold."""
-        self._contents: dict[str, bytes] = {}
-        listing = _git(root, "ls-tree", "-r", "-z", commit)
-        if listing is None:
-            raise ChopsError(f"git cannot list the files of {commit[:12]}")
-        for row in filter(None, os.fsdecode(listing).split("\0")):
-            head, _, path = row.partition("\t")
-            mode, _, blob = head.split()
-            if mode.startswith("100"):
-                self.blobs[path] = blob
-            else:
-                self.borrowed.append(path)
 
-    def fetch(self, paths: Iterable[str]) -> None:
-        """Load several files with one call to git."""
-        wanted = sorted({self.blobs[p] for p in paths if p in self.blobs} - self._contents.keys())
-        if not wanted:
-            return
-        output = _git(self.root, "cat-file", "--batch", stdin="\n".join(wanted).encode() + b"\n")
-        position = 0
-        for blob in wanted:
-            end = output.find(b"\n", position) if output else -1
-            if not output or end < 0 or output[position:end].endswith(b"missing"):
-                raise ChopsError(f"this clone lacks some files of {self.commit[:12]}")
-            size = int(output[position:end].split()[2])
-            self._contents[blob] = output[end + 1 : end + 1 + size]
-            position = end + size + 2
+def _from_inside(root: Path, link: str, target: str) -> str:
+    """A link's text, in a form that stays within the root if its target does."""
+    folder = (root / link).parent
+    place = Path(os.path.normpath(folder / target))
+    leaves = os.path.isabs(target) or join(posixpath.dirname(link), target).startswith("..")
+    if leaves and place.is_relative_to(root):
+        return Path(os.path.relpath(place, folder)).as_posix()
+    return target
 
-    def read(self, path: str) -> str | None:
-        if path not in self.blobs:
-            return None
-        self.fetch([path])
-        return normalise(decode(self._contents[self.blobs[path]]))
+
+def _entries(folder: Path, commit: str) -> list[tuple[str, str, str]] | None:
+    """The path, mode and object id of each file under a folder."""
+    listing = _git(folder, "ls-tree", "-r", "-z", commit)
+    if listing is None:
+        return None
+    entries = []
+    for row in filter(None, os.fsdecode(listing).split("\0")):
+        head, _, path = row.partition("\t")
+        mode, _, object_id = head.split()
+        entries.append((path, mode, object_id))
+    return entries
+
+
+class _Blobs:
+    """Reads any number of files through one git process, which starts with the first."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def read(self, object_id: str) -> bytes:
+        try:
+            self._process = self._process or subprocess.Popen(
+                _command(self._folder, "cat-file", "--batch"),
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                env=_environment(),
+            )
+            requests, replies = self._process.stdin, self._process.stdout
+            assert requests and replies
+            requests.write(f"{object_id}\n".encode())
+            requests.flush()
+            _, _, size = replies.readline().split()
+        except (OSError, ValueError):
+            raise GitError(f"this clone lacks the file {object_id[:12]}") from None
+        return replies.read(int(size) + 1)[:-1]
+
+    def close(self) -> None:
+        if self._process:
+            self._process.communicate()
