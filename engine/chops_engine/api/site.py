@@ -44,7 +44,7 @@ def open_site(
     It loads the models of the configured stage, or raises `ModelUnavailable`. With `wait=False`
     that is left to the first call that ranks. Long work reports to `progress`.
     """
-    site = Site(root, settings, progress, preload=wait)
+    site = Site(root, settings, progress, preload=wait, lasting=True)
     if wait:
         try:
             site.wait()
@@ -58,8 +58,19 @@ class Site:
     """Use it from one thread at a time. Its `view` may be handed to others."""
 
     def __init__(
-        self, root: StrPath, settings: Mapping[str, Any], progress: Report, *, preload: bool
+        self,
+        root: StrPath,
+        settings: Mapping[str, Any],
+        progress: Report,
+        *,
+        preload: bool,
+        lasting: bool = False,
     ) -> None:
+        """With `preload`, the models load while the pages are read.
+
+        A `lasting` site encodes its pages in the background, which only makes later queries quicker.
+        """
+        self._lasting = lasting
         self.root = root_of(root)
         self._flags, self._progress = settings, progress
         self._workspace = Workspace.open(self.root, settings, progress if preload else None)
@@ -98,6 +109,8 @@ class Site:
         if self._ready is None:
             self._workspace.complete(self._progress)
             self._ready = self.view
+            if self._lasting:
+                self._workspace.embed_in_background()
         return self._ready
 
     def refresh(self) -> None:

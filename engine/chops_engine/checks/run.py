@@ -1,12 +1,15 @@
 """Runs the labelled queries, and turns their outcomes into findings."""
 
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+import functools
+from collections.abc import Callable, Container, Generator, Iterable, Iterator, Mapping
 from types import MappingProxyType
 from typing import NamedTuple
 
 from ..base.findings import Finding, Place
 from ..base.wording import listed, quoted
+from ..pages.page import Page
 from ..search.searcher import Searchable
+from ..workspace.names import PageNames
 from ..workspace.workspace import Workspace
 from .baseline import Baseline
 from .cases import Case, Suite
@@ -69,21 +72,30 @@ def failure_message(outcome: Outcome) -> str:
     return f"“{case.q}” should find {wanted}, but it is {outcome.standing}."
 
 
-def evaluate(
-    workspace: Workspace, cases: Iterable[Case], baseline: Baseline | None
+def judge_cases(
+    searcher: Searchable, names: PageNames, cases: Iterable[Case], then: Mapping[str, Page]
 ) -> Generator[object, None, Evaluation]:
-    """Judge the cases. Only one that fails needs to be judged at the baseline too."""
-    searcher, names = workspace.searcher(), workspace.catalog.names
+    """Judge the cases on any index. `then` holds the pages of the baseline, if there is one."""
     outcomes, gone = [], {}
     for case in cases:
         outcomes.append(outcome := judge(case, searcher, names))
         if case.gate and case.expect and outcome.passed:
-            then = baseline.catalog.pages if baseline else {}
             old, new = then.get(outcome.top[0]), names.pages[outcome.top[0]]
             edited = [old] if old and old.version != new.version else []
             if terms := gone_terms(case, searcher.index, edited):
                 gone[case] = terms
         yield None
+    return Evaluation(searcher, outcomes, {}, gone)
+
+
+def evaluate(
+    workspace: Workspace, cases: Iterable[Case], baseline: Baseline | None
+) -> Generator[object, None, Evaluation]:
+    """Judge the cases. Only one that fails needs to be judged at the baseline too."""
+    searcher, names = workspace.searcher(), workspace.catalog.names
+    then = baseline.catalog.pages if baseline else {}
+    evaluation = yield from judge_cases(searcher, names, cases, then)
+    outcomes = evaluation.outcomes
     regressions = {}
     failures = [outcome for outcome in outcomes if outcome.case.gate and not outcome.passed]
     if baseline and failures:
@@ -100,7 +112,7 @@ def evaluate(
                     workspace.why_not_indexed,
                 )
                 yield None
-    return Evaluation(searcher, outcomes, regressions, gone)
+    return evaluation._replace(regressions=regressions)
 
 
 def _regression_findings(regression: Regression) -> Iterator[Finding]:
@@ -121,13 +133,25 @@ def stale_entries(
     workspace: Workspace, suite: Suite, only: Callable[[str, str], bool] = lambda q, name: True
 ) -> Iterator[Finding]:
     """A finding for each `expect` entry that names no searchable page, or no section of one."""
+    why = functools.partial(why_unknown, workspace)
+    return unknown_entries(suite, workspace.catalog.names, workspace.index.doc_ids, why, only)
+
+
+def unknown_entries(
+    suite: Suite,
+    names: PageNames,
+    searchable: Container[str],
+    why: Callable[[str], str],
+    only: Callable[[str, str], bool] = lambda q, name: True,
+) -> Iterator[Finding]:
+    """As `stale_entries`, for any index. `why` says why a name is not one of its pages."""
     for case in suite.cases:
         for number, name in enumerate(case.expect):
             if not only(case.q, name):
                 continue
-            target = find_target(name, workspace.catalog.names)
-            if target is None or target.page.path not in workspace.index.doc_ids:
-                message = why_unknown(workspace, name)
+            target = find_target(name, names)
+            if target is None or target.page.path not in searchable:
+                message = why(name)
             elif not target.sections():
                 message = why_no_section(target)
             else:
