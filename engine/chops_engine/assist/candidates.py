@@ -1,28 +1,24 @@
 """The small edits that could make a page the answer to a query, smallest first."""
 
-import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ..base.structured import lookup
-from ..pages.front_matter import split
+from ..base.wording import listed
 from ..pages.page import Page, Section
+from ..text.analyzer import tag_form
 from .edit import Edit
 from .front_matter import with_items, with_suffix
+from .phrases import Phrases, Terms
 from .preview import Preview
 from .tags import SiteTags
 from .terms import body_of, names_of, stems_of
 
-_FILTER = re.compile(r'(?<!\S)(tag|path):(?:"([^"]+)"|(\S+))')
-_PUNCTUATION = "\"“”'‘’`?!,;:()¿¡"
-_TEMPLATE = re.compile(r"\{[{%#]")
-_PLAIN = re.compile(r"(?:[^\W_]|[ '’.+/#-]|(?<=\w)_(?=\w))+")
+_PLAIN = re.compile(r"(?:[^\W_]|[ ,'’.+/#-]|(?<=\w)_(?=\w))+")
 _HEADING = re.compile(r" {0,3}#{1,6}\s")
 _UNDERLINE = re.compile(r" {0,3}(?:=+|-+)\s*")
 _ATTRIBUTES = re.compile(r"\s*\{:.*\}\s*")
 _RELATED = "Related terms: "
-_LONGEST_TERM = 120
 
 
 class Candidate(NamedTuple):
@@ -38,107 +34,97 @@ class Candidates:
         self._generator = preview.layout.generator
         self._edit = preview.edit(path)
         self._page = preview.read(self._edit)
-        self._tags = [
-            long or short for kind, long, short in _FILTER.findall(query) if kind == "tag"
-        ]
-        self._query = " ".join(_FILTER.sub(" ", query).replace('"', " ").split()).rstrip("?")
-        self._words = {
-            word: stems
-            for piece in self._query.split()
-            if (stems := self._stems(word := piece.strip(_PUNCTUATION).rstrip(".")))
-        }
+        self._phrases = Phrases(query, preview.searcher.index.analyzer)
 
     def for_page(self) -> Iterator[Candidate]:
-        page, generator = self._page, self._generator
-        terms = self._terms(f"{names_of(page)} {body_of(page)}", names_of(page))
-        if not (generator.syntax or page.front_matter_end):
-            return  # Such a generator would show front matter as text.
-        asked = self._stems(self._query)
-        tags = self._tags or [
-            t for t, stems in self._site_tags.stems.items() if set() < stems <= asked
-        ]
-        tag_key = page.tag_key if page.tag_key.endswith(("tags", "tag")) else self._site_tags.key
-        keywords = [self._listed("keyword", generator.new_keyword_key, term) for term in terms]
-        tagged = [self._listed("tag", tag_key, tag) for tag in tags if tag not in page.tags]
-        # Visitors read the description, so it is changed only where nothing else will do.
-        described = map(self._described, terms)
-        yield from filter(None, itertools.chain(keywords[:1], tagged, keywords[1:], described))
+        if self._generator.syntax or self._page.front_matter_end:  # Or it would show as text.
+            yield from filter(None, self._in_front_matter())
 
     def for_section(self, anchor: str) -> Iterator[Candidate]:
         """A line of terms under a heading; under the title for a blank anchor."""
         page = self._page
-        section = next((s for s in page.sections if s.anchor == anchor or not anchor), None)
-        if (
-            section is None
-            or not section.heading
-            or page.origin(page.sections.index(section)).path != page.path
-        ):
+        number = next((n for n, s in enumerate(page.sections) if anchor in ("", s.anchor)), None)
+        if number is None or page.origin(number).path != page.path:
             return
-        for term in self._terms(f"{page.title} {section.heading} {section.text}", section.heading):
-            if text := _with_term(self._edit.new, section, term):
-                title = f"Add “{term}” under the heading “{section.heading}”"
+        section = page.sections[number]
+        named = f"{page.title} {section.heading}"
+        for terms in self._phrases.additions(f"{named} {section.text}", named):
+            if text := _with_terms(self._edit.new, section, terms):
+                title = f"Add {_quoted(terms)} under the heading “{section.heading}”"
                 yield Candidate(title, self._edit.to(text))
+
+    def _in_front_matter(self) -> Iterator[Candidate | None]:
+        page, names = self._page, names_of(self._page)
+        additions = self._phrases.additions(f"{names} {body_of(page)}", names)
+        keywords = (
+            self._listed("keyword", self._generator.new_keyword_key, terms)
+            for terms in additions
+            if not any(map(self._is_taken, terms))
+        )
+        yield next(keywords, None)
+        key = page.tag_key if page.tag_key.endswith(("tags", "tag")) else self._site_tags.key
+        yield from (self._listed("tag", key, (tag,)) for tag in self._tags())
+        yield from keywords
+        # Visitors read the description, so it is changed only where nothing else will do.
+        yield from map(self._described, additions)
 
     def _stems(self, text: str) -> set[str]:
         return stems_of(self._preview.searcher.index.analyzer, text)
 
-    def _terms(self, *texts: str) -> list[str]:
-        """The query's words that each text lacks, then all that count, then the whole query."""
-        parts = [
-            " ".join(word for word, stems in self._words.items() if not stems <= held)
-            for held in (*map(self._stems, texts), set[str]())
-        ]
-        parts = [
-            p for p in dict.fromkeys(parts) if p and p != self._query and not self._is_taken(p)
-        ]
-        return [
-            term
-            for term in (*parts, self._query)
-            if 0 < len(term) <= _LONGEST_TERM and not _TEMPLATE.search(term)
-        ]
+    def _tags(self) -> Iterator[str]:
+        """The site's tags that the query filters by, or else names."""
+        filters, asked = set(map(tag_form, self._phrases.tags)), self._stems(self._phrases.whole)
+        for tag, stems in self._site_tags.stems.items():
+            is_asked = tag_form(tag) in filters if filters else stems and stems <= asked
+            if is_asked and tag not in self._page.tags:
+                yield tag
 
     def _is_taken(self, term: str) -> bool:
-        """Whether a part of the query, searched alone, rightly finds another page."""
-        first = [hit.page for hit in self._preview.searcher.search(term).hits(1)]
-        return any(
-            page.path != self._page.path
-            and self._stems(term) <= self._stems(" ".join([page.title, *page.keywords]))
-            for page in first
+        """Whether a part of the query, searched alone, rightly finds another page.
+
+        As a keyword it would take that search away.
+        """
+        return term != self._phrases.whole and any(
+            hit.page.path != self._page.path
+            and self._stems(term)
+            <= self._stems(" ".join([hit.page.title, hit.heading, *hit.page.keywords]))
+            for hit in self._preview.searcher.search(term).hits(1)
         )
 
-    def _listed(self, noun: str, key: str, item: str) -> Candidate | None:
-        text = with_items(self._edit.new, self._generator, key, [item])
-        own = lookup(split(self._edit.new, self._generator.unfenced).values, key)
-        # A key of the page's own would hide a list that it inherits.
-        if text is None or (own is None and not self._keeps_lists(self._edit.to(text))):
+    def _listed(self, noun: str, key: str, items: Terms) -> Candidate | None:
+        new = [item for item in items if item not in self._page.keywords]
+        text = with_items(self._edit.new, self._generator, key, new) if new else None
+        if text is None:
             return None
-        return Candidate(f"Add the {noun} “{item}”", self._edit.to(text))
+        after = self._preview.read(self._edit.to(text))
+        if not {*self._page.tags, *self._page.keywords} <= {*after.tags, *after.keywords}:
+            return None  # A key of the page's own has hidden a list that it inherits.
+        return Candidate(
+            f"Add the {noun}{'s' * (len(new) > 1)} {_quoted(new)}", self._edit.to(text)
+        )
 
-    def _keeps_lists(self, edit: Edit) -> bool:
-        def items(page: Page) -> set[str]:
-            return {*page.tags, *page.keywords}
-
-        return items(self._page) <= items(self._preview.read(edit))
-
-    def _described(self, term: str) -> Candidate | None:
-        text = with_suffix(self._edit.new, self._generator, "description", f" ({term})")
+    def _described(self, terms: Terms) -> Candidate | None:
+        text = with_suffix(self._edit.new, self._generator, "description", f" ({', '.join(terms)})")
         if text is None or self._page.description.rstrip(".。").endswith(")"):
             return None
-        return Candidate(f"Add “{term}” to the description", self._edit.to(text))
+        return Candidate(f"Add {_quoted(terms)} to the description", self._edit.to(text))
 
 
-def _with_term(text: str, section: Section, term: str) -> str | None:
-    """The text with a term listed under a heading; None if the heading is in another file."""
-    lines = [*text.split("\n"), "", "", ""]
-    line = section.line
-    if "`" in term:
+def _quoted(terms: Iterable[str]) -> str:
+    return listed(f"“{term}”" for term in terms)
+
+
+def _with_terms(text: str, section: Section, terms: Terms) -> str | None:
+    """The text with terms listed under a section's heading, if that is written as Markdown."""
+    lines, line = [*text.split("\n"), "", "", ""], section.line
+    if not section.heading or "`" in "".join(terms):
         return None
     if not _HEADING.match(lines[line - 1]):
         if lines[line - 1].strip() != section.heading or not _UNDERLINE.fullmatch(lines[line]):
             return None
         line += 1
     line += bool(_ATTRIBUTES.fullmatch(lines[line]))
-    written = f"*{term}*" if _PLAIN.fullmatch(term) else f"`{term}`"
+    written = ", ".join(f"*{term}*" if _PLAIN.fullmatch(term) else f"`{term}`" for term in terms)
     if not lines[line] and lines[line + 1].startswith(_RELATED):
         if written in lines[line + 1]:
             return None
