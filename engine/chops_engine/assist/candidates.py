@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ..base.wording import listed
-from ..pages.page import Page, Section
+from ..pages.page import Section
 from ..text.analyzer import tag_form
 from .edit import Edit
 from .front_matter import with_items, with_suffix
@@ -34,7 +34,7 @@ class Candidates:
         self._generator = preview.layout.generator
         self._edit = preview.edit(path)
         self._page = preview.read(self._edit)
-        self._phrases = Phrases(query, preview.searcher.index.analyzer)
+        self._phrases = Phrases(query, preview.searcher.index)
 
     def for_page(self) -> Iterator[Candidate]:
         if self._generator.syntax or self._page.front_matter_end:  # Or it would show as text.
@@ -48,14 +48,14 @@ class Candidates:
             return
         section = page.sections[number]
         named = f"{page.title} {section.heading}"
-        for terms in self._phrases.additions(f"{named} {section.text}", named):
+        for terms in self._phrases.additions(section.text, named):
             if text := _with_terms(self._edit.new, section, terms):
                 title = f"Add {_quoted(terms)} under the heading “{section.heading}”"
                 yield Candidate(title, self._edit.to(text))
 
     def _in_front_matter(self) -> Iterator[Candidate | None]:
         page, names = self._page, names_of(self._page)
-        additions = self._phrases.additions(f"{names} {body_of(page)}", names)
+        additions = self._phrases.additions(body_of(page), names)
         keywords = (
             self._listed("keyword", self._generator.new_keyword_key, terms)
             for terms in additions

@@ -151,7 +151,7 @@ def _mend(
     if broken:
         queries = listed(dict.fromkeys(f"“{other.q}”" for other in broken))
         return Unmended(case.q, "conflict", f"Every edit that wins would break {queries}.")
-    message = f"No small edit to {paths[0]} is enough: it is {outcome.standing}."
+    message = f"No small edit to {paths[0]} is enough ({outcome.standing})."
     return Unmended(case.q, "no-edit", message)
 
 
