@@ -68,7 +68,7 @@ class Site:
     ) -> None:
         """With `preload`, the models load while the pages are read.
 
-        A `lasting` site encodes its pages in the background, which only makes later queries quicker.
+        A `lasting` site encodes its pages in the background, to make later queries quicker.
         """
         self._lasting = lasting
         self.root = root_of(root)
