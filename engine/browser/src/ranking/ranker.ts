@@ -1,0 +1,141 @@
+// The twin of search/blend/ranker.py: parse, select, compute features, score, cut.
+
+import type { Doc } from "../files/documents";
+import type { Reader } from "../files/reader";
+import type { Vectors } from "../files/vectors";
+import { all, max } from "../lists";
+import { parse, type Query } from "../text/query";
+import { completePages, firstPass, keywordScores, of, rounded, select } from "./candidates";
+import { sectionFeatures } from "./features";
+import { filterOf } from "./filters";
+import { match } from "./matches";
+import { chance, isUnheardOf, listed, type Meaning, relevanceFeatures } from "./relevance";
+import { bestSections, type Scored, scorePages } from "./scoring";
+import { QueryPostings, readStems, shortened } from "./terms";
+
+export interface Hit {
+  doc: Doc;
+  score: number;
+  /** Best first. */
+  sections(): number[];
+}
+
+export interface Ranking {
+  query: Query;
+  /** The stems to highlight. */
+  stems: string[];
+  hits: Hit[];
+  candidates: Scored[];
+  /** The chance that the query is about the site. */
+  relevance: number;
+}
+
+/** Searches the edition that `url` lies in, and by keyword alone if there are no `vectors`. */
+export async function rank(
+  text: string,
+  reader: Reader,
+  vectors?: Vectors,
+  url?: string,
+): Promise<Ranking> {
+  const { constants, weights, meaningWeight, minRelevance } = reader.manifest;
+  const [parsed, scope] = await Promise.all([
+    parse(text, reader.analyzer, reader, vectors?.knows),
+    reader.scope(url),
+    readAhead(text, reader),
+  ]);
+  const query = shortened(parsed, constants.max_terms);
+  const [stems, allows, words] = await Promise.all([
+    readStems(query, reader),
+    filterOf(query, reader),
+    vectors?.embed(query.text),
+  ]);
+  const allowed = query.isFiltered ? scope.docs.filter(allows) : scope.docs;
+  const ranking: Ranking = { query, stems: [], hits: [], candidates: [], relevance: 1 };
+  if (!query.terms.length) {
+    const listing = query.isFiltered ? allowed : [];
+    return { ...ranking, hits: listing.map((doc) => ({ doc, score: 0, sections: () => [0] })) };
+  }
+
+  const postings = new QueryPostings(query, stems, scope, constants);
+  const foreign = vectors?.model.englishOnly !== false && isForeign(postings, reader);
+  const meaning =
+    vectors && words && !foreign ? await meaningOf(postings, words, vectors) : undefined;
+  const similarity = meaning && of(meaning.similarities);
+  const fitted = meaning ? weights.static : weights.keyword;
+
+  const first = firstPass(postings, similarity);
+  const eligible = meaning ? allowed : allowed.filter(of(postings.bm25f));
+  const complete = completePages(postings, allowed);
+  const scoreWith = (preferred: Doc[]) => {
+    const pages = match(postings, select(postings, first, eligible, preferred));
+    const candidates = scorePages(postings, pages, fitted, meaningWeight, similarity);
+    if (!pages.length || pages.some((page) => page.isWhole) || foreign || query.phrases.length) {
+      return { candidates, relevance: 1 };
+    }
+    if (isUnheardOf(postings, meaning)) return { candidates, relevance: 0 };
+    const features = relevanceFeatures(postings, candidates, meaning);
+    return { candidates, relevance: chance(features, fitted.relevance) };
+  };
+  let scored = scoreWith(complete);
+  if (scored.relevance < minRelevance && complete.length > constants.complete_candidates) {
+    // Before answering with nothing, make sure that no section holds all the words.
+    scored = scoreWith(
+      match(postings, complete).flatMap((page) => (page.isWhole ? [page.doc] : [])),
+    );
+  }
+
+  const formulas = sectionFeatures(postings);
+  const results = scored.relevance < minRelevance ? [] : listed(postings, scored.candidates);
+  return {
+    ...scored,
+    query,
+    stems: stems.flatMap(({ stem, term }) => (query.terms[term]?.minor ? [] : [stem])),
+    hits: results.map((page) => ({
+      doc: page.doc,
+      score: page.score,
+      sections: () => bestSections(page, formulas, fitted.sections, constants),
+    })),
+  };
+}
+
+/** The parser has no use for a stop word's file, but the ranker will, a round trip later. */
+function readAhead(text: string, { analyzer, terms, manifest }: Reader): void {
+  const pieces = analyzer.pieces(text).filter((piece) => !/^(tag|path):/.test(piece));
+  const words = pieces.flatMap((piece) => analyzer.words(piece)[0]);
+  for (const word of words.slice(0, manifest.constants.max_terms)) {
+    terms.words(analyzer.stem(word)).catch(() => {});
+  }
+}
+
+async function meaningOf(
+  postings: QueryPostings,
+  words: Float64Array[],
+  vectors: Vectors,
+): Promise<Meaning> {
+  const { scope, major, constants } = postings;
+  const byWords = keywordScores(postings);
+  const [comparison, known] = await Promise.all([
+    vectors.compare(words, scope.clusters, ({ first, end }, cosine) =>
+      rounded(cosine + max(scope.byId.slice(first, end), byWords), constants),
+    ),
+    all(major, ({ word }) => vectors.knows(word)),
+  ]);
+  return { ...comparison, known };
+}
+
+/** Whether the query is in a language that the model and the fitted weights do not know. */
+function isForeign(postings: QueryPostings, { analyzer }: Reader): boolean {
+  const { scope, query, major, constants } = postings;
+  if (scope.mostlyForeign || !analyzer.isLatin(query.text)) return true;
+  const onlyInForeignPages = major.some(
+    ({ pages }) => pages.size && [...pages.keys()].every((doc) => doc.isForeign),
+  );
+  if (!onlyInForeignPages) return false;
+  const bm25f = of(postings.bm25f);
+  const highest = max(scope.docs, bm25f);
+  const best = scope.docs.filter((doc) => bm25f(doc) === highest);
+  return (
+    best.every((doc) => doc.isForeign) &&
+    max(best, of(postings.coverage)) >= constants.foreign_coverage
+  );
+}

@@ -1,0 +1,67 @@
+// The twin of search/blend/relevance.py.
+
+import type { Comparison } from "../files/vectors";
+import { max, sum } from "../lists";
+import type { Weights } from "../manifest";
+import { of, rounded } from "./candidates";
+import { type Scored, type Values, weighted } from "./scoring";
+import type { QueryPostings } from "./terms";
+
+/** What the model makes of a query. */
+export interface Meaning extends Comparison {
+  /** For each word that matters, whether it is whole in the model's vocabulary. */
+  known: boolean[];
+}
+
+/** The results, best first, with only the best version of each page. */
+export function listed({ bm25f, query, constants }: QueryPostings, pages: Scored[]): Scored[] {
+  const least = max(pages, ({ score }) => score) - constants.tail;
+  const worthListing = pages
+    .filter(({ doc, isWhole, score, values }) => {
+      const isRelated = of(bm25f)(doc) > 0 || (values.centroid ?? 0) >= constants.related;
+      return isWhole || query.phrases.length || (score >= least && isRelated);
+    })
+    .sort((a, b) => b.score - a.score);
+  if (!worthListing.some(({ doc }) => doc.age)) return worthListing;
+  const originals = worthListing.map(({ doc }) => doc.original);
+  return worthListing.filter(
+    ({ doc }, at) => !doc.original || originals.indexOf(doc.original) === at,
+  );
+}
+
+export function isUnheardOf({ major }: QueryPostings, meaning?: Meaning): boolean {
+  return !major.some(({ pages }) => pages.size) && !meaning?.known.includes(true);
+}
+
+export function relevanceFeatures(
+  { query, major, scope, constants }: QueryPostings,
+  pages: Scored[],
+  meaning?: Meaning,
+): Values {
+  const known = sum(major, (term) => +(term.pages.size > 0));
+  const found: Values = {
+    bias: 1,
+    known_words: Math.log1p(known),
+    no_word: +!known,
+    unknown: sum(major, (term) => (term.pages.size ? 0 : term.share)),
+    site_size: Math.log1p(Math.min(scope.wordCount, constants.largest_fitted_site)),
+    guessed: +(query.corrections.size > 0 || query.cutShort),
+  };
+  for (const name of ["section", "passage", "phrase"]) {
+    found[name] = max(pages, ({ values }) => values[name] ?? 0);
+  }
+  if (meaning) {
+    const [similarity, alone] = [of(meaning.similarities), meaning.ofWords()];
+    found.centroid = max(pages, ({ doc }) => similarity(doc));
+    found.register = sum(scope.docs, similarity) / scope.docs.length;
+    found.jargon = sum(meaning.known, (known) => +!known) / Math.max(1, meaning.known.length);
+    found.average_word = sum(alone, (each) => each) / alone.length;
+    found.oddest_word = Math.min(...alone);
+  }
+  return Object.fromEntries(
+    Object.entries(found).map(([name, value]) => [name, rounded(value, constants)]),
+  );
+}
+
+export const chance = (features: Values, weights: Weights): number =>
+  1 / (1 + Math.exp(-weighted(features, weights)));

@@ -1,0 +1,74 @@
+// The twin of search/blend/scoring.py. The keys of the weights say which features count.
+
+import { OUTLINE } from "../fields";
+import { max, sum } from "../lists";
+import type { Constants, StageWeights, Weights } from "../manifest";
+import { type Measure, rounded } from "./candidates";
+import { type Formulas, pageFeatures, sectionFeatures } from "./features";
+import type { Page, Section } from "./matches";
+import type { QueryPostings } from "./terms";
+
+export type Values = Record<string, number>;
+
+export interface Scored extends Page {
+  values: Values;
+  score: number;
+}
+
+function valuesOf(weights: Weights, value: (name: string) => number | undefined): Values {
+  return Object.fromEntries(Object.keys(weights).map((name) => [name, value(name) ?? NaN]));
+}
+
+export const weighted = (values: Values, weights: Weights): number =>
+  sum(Object.entries(weights), ([name, weight]) => weight * (values[name] ?? 0));
+
+export function scorePages(
+  postings: QueryPostings,
+  pages: Page[],
+  fitted: StageWeights,
+  meaningWeight: number,
+  similarity?: Measure,
+): Scored[] {
+  const { constants } = postings;
+  const isLiteral = pages.some((page) => page.isWhole);
+  const weights = { ...(isLiteral ? fitted.literal : fitted.loose), ...constants.fixed_weights };
+  if (weights.centroid) weights.centroid *= meaningWeight;
+  const [ofPage, ofSection] = [
+    pageFeatures(postings, pages, similarity),
+    sectionFeatures(postings),
+  ];
+  return pages.map((page) => {
+    const values = valuesOf(weights, (name) => {
+      const bySection = ofSection[name];
+      return bySection ? max(page.sections, bySection) : ofPage[name]?.(page);
+    });
+    return { ...page, values, score: rounded(weighted(values, weights), constants) };
+  });
+}
+
+/** The best section, and those close behind it that answer by themselves. */
+export function bestSections(
+  page: Page,
+  formulas: Formulas<Section>,
+  weights: Weights,
+  constants: Constants,
+): number[] {
+  const outlineWeight = constants.field_weights[OUTLINE] as number;
+  const scored = page.sections.map((section) => {
+    const values = valuesOf(weights, (name) => formulas[name]?.(section));
+    const inText = section.terms.some(
+      (t) => !t.term.minor && (t.ownTf - outlineWeight * t.inOutline) * (1 - t.inTitle) > 0,
+    );
+    const score = rounded(weighted(values, weights), constants);
+    return { number: section.number, score, answers: inText || !!values.heading };
+  });
+  const best = max(scored, ({ score }) => score);
+  return scored
+    .sort((a, b) => b.score - a.score)
+    .filter(
+      (each, at) =>
+        !at || (each.answers && each.number && best - each.score <= constants.section_tail),
+    )
+    .slice(0, constants.sections)
+    .map(({ number }) => number);
+}
