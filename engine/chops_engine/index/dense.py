@@ -1,5 +1,6 @@
 """Compares a query with one model's vectors of an index, on the scale that all models share."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -27,15 +28,40 @@ class Shortlist(NamedTuple):
     is_real: Bools
 
 
-class ChunkSimilarities(NamedTuple):
-    """By page and shortlisted chunk."""
+class ChunkSimilarities:
+    """By page and shortlisted chunk. They are worked out on first use.
 
-    cosines: Floats
-    whole: Floats
-    """To the query as a whole."""
-    by_word: Floats
-    """To each of `words`, along a third axis."""
-    words: list[str]
+    The encoder can thus read the query on another core while the other features are computed.
+    """
+
+    def __init__(self, reader: "DenseReader", text: str, docs: Ints, shortlist: Shortlist) -> None:
+        self._reader, self._text, self._docs, self._shortlist = reader, text, docs, shortlist
+        self._space, self._scales, _ = reader.dense
+
+    @cached_property
+    def _tables(self) -> tuple[Floats, Floats]:
+        numbers, _, is_real = self._shortlist
+        rows = self._space.embedder.embed_query(self._text).rows
+        cosines = self._space.to_some_chunks(self._reader.source, self._docs, numbers, rows)
+        return cosines, np.maximum(self._scales.passage.closeness(cosines), 0) * is_real[..., None]
+
+    @property
+    def cosines(self) -> Floats:
+        return self._tables[0][..., 0]
+
+    @property
+    def whole(self) -> Floats:
+        """To the query as a whole."""
+        return self._tables[1][..., 0]
+
+    @property
+    def by_word(self) -> Floats:
+        """To each of `words`, along a third axis."""
+        return self._tables[1][..., 1:]
+
+    @property
+    def words(self) -> list[str]:
+        return self._space.embedder.embed_query(self._text).words
 
 
 class DenseReader(NamedTuple):
@@ -50,6 +76,9 @@ class DenseReader(NamedTuple):
 
     def knows(self, word: str) -> bool:
         return self.dense.space.embedder.knows(word)
+
+    def expect(self, text: str) -> None:
+        self.dense.space.embedder.expect_query(text)
 
     def similarities(self, text: str, keyword_scores: Floats) -> Floats:
         space, scales, _ = self.dense
@@ -72,11 +101,7 @@ class DenseReader(NamedTuple):
         return Shortlist(numbers, sections[starts[:-1, None] + numbers], is_real)
 
     def chunk_similarities(self, text: str, docs: Ints, shortlist: Shortlist) -> ChunkSimilarities:
-        space, scales, _ = self.dense
-        rows, words = space.embedder.embed_query(text)
-        cosines = space.to_some_chunks(self.source, docs, shortlist.numbers, rows)
-        similar = np.maximum(scales.passage.closeness(cosines), 0) * shortlist.is_real[..., None]
-        return ChunkSimilarities(cosines[..., 0], similar[..., 0], similar[..., 1:], words)
+        return ChunkSimilarities(self, text, docs, shortlist)
 
     def closest_chunk(self, text: str, doc: int) -> Chunk:
         space = self.dense.space

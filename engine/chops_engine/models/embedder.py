@@ -48,6 +48,9 @@ class Embedder(Protocol):
 
     def embed(self, texts: Sequence[str]) -> Ints: ...
 
+    def expect_query(self, text: str) -> None:
+        """Start on a query, if that can be done beside the caller's other work."""
+
     def embed_query(self, text: str) -> QueryVectors: ...
 
     def knows(self, word: str) -> bool:

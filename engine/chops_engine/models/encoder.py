@@ -3,8 +3,7 @@
 import functools
 import hashlib
 import json
-import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -25,18 +24,17 @@ TABLES = "tables.safetensors"
 _MAX_TOKENS = 256
 _KEY_BYTES = 16
 _FATAL_ONLY = 4
-_BUSY_SECONDS = 0.1
 _CHUNKS_ALONE, _CHUNKS_PER_THREAD = 3, 24
 
 # For Windows builds, and for a runtime that the caller loaded before our switch was set.
 onnxruntime.disable_telemetry_events()
 
 
-def _open(graph: Path, threads: int, *, exact: bool) -> Any:
+def _open(graph: Path, *, exact: bool) -> Any:
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = threads
-    options.add_session_config_entry("session.force_spinning_stop", "1")  # No CPU when idle.
+    options.intra_op_num_threads = 1  # Texts side by side use the cores better.
     options.enable_mem_pattern = False  # It plans by input shape, and no two texts are alike.
+    options.enable_cpu_mem_arena = False  # It would keep what the longest text once needed.
     options.log_severity_level = _FATAL_ONLY
     if exact:
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
@@ -47,18 +45,14 @@ def _open(graph: Path, threads: int, *, exact: bool) -> Any:
 
 
 class Encoder:
-    def __init__(
-        self, folder: Path, pin: Pin, threads: int = 1, *, quick: bool = False, exact: str = ""
-    ) -> None:
-        """`threads` encode chunks side by side. A `quick` encoder gives each query two cores.
+    def __init__(self, folder: Path, pin: Pin, threads: int = 1, *, exact: str = "") -> None:
+        """`threads` encode chunks side by side.
 
         `exact` names the vectors of a graph from that module, which is run as it is written.
         """
         graph = folder / next(name for name in pin.files if name.endswith(".onnx"))
-        self._name = pin.name
-        self._session = _open(graph, 1, exact=bool(exact))
-        self._quick_session = _open(graph, 2, exact=bool(exact)) if quick else self._session
-        self._busy_until = 0.0
+        self._fault = f"the encoder {pin.name} fails"
+        self._session = _open(graph, exact=bool(exact))
         self._tables = load_file(folder / TABLES) if exact else {}
         self._inputs = {found.name for found in self._session.get_inputs()} - self._tables.keys()
         self.tokenizer = load_tokenizer(folder / "tokenizer.json")
@@ -66,39 +60,48 @@ class Encoder:
         self._first_token_only = bool(pooling.get("pooling_mode_cls_token"))
         self._cache = VectorCache()
         self._pool = ThreadPoolExecutor(threads, "encode") if threads > 1 else None
+        self._aside: ThreadPoolExecutor | None = ThreadPoolExecutor(1, "encode a query")
         self.key = exact or pin.key
         self.dims = len(self._encode(""))
         self.batch = _CHUNKS_PER_THREAD * threads if self._pool else _CHUNKS_ALONE
-        self._query = functools.lru_cache(QUERIES_KEPT)(self._embed_query)
+        self._started = functools.lru_cache(1)(self._start_query)
+        self._queries: dict[str, QueryVectors] = {}
 
-    def run(self, tokens: Ints, *, quick: bool = False) -> Floats:
+    def run(self, tokens: Ints) -> Floats:
         """The state of each token in each row of token ids."""
         inputs = self._tables | {
             name: tokens if name == "input_ids" else np.full_like(tokens, name == "attention_mask")
             for name in self._inputs
         }
-        states: Floats = (self._quick_session if quick else self._session).run(None, inputs)[0]
+        states: Floats = self._session.run(None, inputs)[0]
         return states
 
-    def _states(self, encoding: Encoding, *, quick: bool = False) -> tuple[Floats, Floats]:
-        """A text's vector, and those of its tokens."""
-        # One text at a time: a quantised model's output depends on the rest of its batch.
+    def _tokens(self, encoding: Encoding) -> Ints:
+        """One text at a time: a quantised model's output depends on the rest of its batch."""
         ids = encoding.ids
-        if len(ids) > _MAX_TOKENS:
-            ids = ids[: _MAX_TOKENS - 1] + ids[-1:]
-        states = self.run(np.array([ids], np.int64), quick=quick)[0]
-        return states[0] if self._first_token_only else states.sum(axis=0), states
+        return np.array([ids[:-1][: _MAX_TOKENS - 1] + ids[-1:]], np.int64)
+
+    def _pooled(self, states: Floats) -> Floats:
+        return np.asarray(states[0] if self._first_token_only else states.sum(axis=0))
 
     def _encode(self, text: str) -> Ints:
-        self._busy_until = time.monotonic() + _BUSY_SECONDS
-        with blaming(f"the encoder {self._name} fails"):
-            return quantise(self._states(self.tokenizer.encode(text))[0])
+        with blaming(self._fault):
+            return quantise(self._pooled(self.run(self._tokens(self.tokenizer.encode(text)))[0]))
 
-    def _embed_query(self, text: str) -> QueryVectors:
-        quick = time.monotonic() > self._busy_until  # Else the second core is embedding chunks.
-        with blaming(f"the encoder {self._name} fails"):
+    def _start_query(self, text: str) -> Callable[[], QueryVectors]:
+        """Run the network on another core. The function that is returned waits for it."""
+        with blaming(self._fault):
             encoding = self.tokenizer.encode(text)
-            return by_word(text, encoding, *self._states(encoding, quick=quick))
+        run: Callable[[], Floats] = functools.partial(self.run, self._tokens(encoding))
+        if aside := self._aside:
+            run = aside.submit(run).result
+
+        def finish() -> QueryVectors:
+            with blaming(self._fault):
+                states = run()[0]
+            return by_word(text, encoding, self._pooled(states), states)
+
+        return finish
 
     def embed(self, texts: Sequence[str]) -> Ints:
         keys = [hashlib.sha256((self.key + text).encode()).digest()[:_KEY_BYTES] for text in texts]
@@ -113,8 +116,16 @@ class Encoder:
         joined = b"".join(vectors[key] for key in keys)
         return np.frombuffer(joined, np.int16).reshape(-1, self.dims)
 
+    def expect_query(self, text: str) -> None:
+        if text not in self._queries:
+            self._started(text)
+
     def embed_query(self, text: str) -> QueryVectors:
-        return self._query(text)
+        if (vectors := self._queries.get(text)) is None:
+            if len(self._queries) >= QUERIES_KEPT:
+                self._queries = {}
+            vectors = self._queries[text] = self._started(text)()
+        return vectors
 
     def knows(self, word: str) -> bool:
         return is_whole(self.tokenizer, word)
@@ -123,7 +134,7 @@ class Encoder:
         raise TypeError("an encoder's vector for a token depends on the text")
 
     def close(self) -> None:
-        pool, self._pool = self._pool, None
-        if pool:
+        pools, self._pool, self._aside = (self._pool, self._aside), None, None
+        for pool in filter(None, pools):
             pool.shutdown()
         self._cache.close()

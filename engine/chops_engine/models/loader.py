@@ -108,7 +108,6 @@ class Loader:
             settings,
             lambda *news: self.report(*news),
             threads,
-            quick=self.serving and cores > 1,
             offline=self._offline,
         )
         for stage in stages:

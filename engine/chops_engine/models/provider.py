@@ -69,12 +69,11 @@ class Provider:
         report: Report,
         threads: int = 1,
         *,
-        quick: bool = False,
         offline: bool = False,
     ) -> None:
         self._settings = settings
         self._report = report
-        self._threads, self._quick, self._offline = threads, quick, offline
+        self._threads, self._offline = threads, offline
 
     def load(self, stage: Stage) -> Model:
         role = ROLES[stage]
@@ -102,7 +101,7 @@ class Provider:
 
             files = default.encoder(source) if is_default else located()
             exact = default.VECTORS if is_default else ""
-            return Encoder(*files, self._threads, quick=self._quick, exact=exact), is_default
+            return Encoder(*files, self._threads, exact=exact), is_default
         from .static import StaticModel
 
         files = default.static(source, self._report) if is_default else located()

@@ -96,6 +96,9 @@ class MeanCentred:
     def embed(self, texts: Sequence[str]) -> Ints:
         return self._level(self._model.embed(texts))
 
+    def expect_query(self, text: str) -> None:
+        self._model.expect_query(text)
+
     def embed_query(self, text: str) -> QueryVectors:
         rows, words = self._model.embed_query(text)
         return QueryVectors(self._level(rows).astype(np.float32), words)

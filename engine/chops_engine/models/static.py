@@ -78,6 +78,9 @@ class StaticModel:
             vectors = self._weights[ids, None] * self._table.take(self._rows[ids], axis=0)
             return by_word(text, encoding, vectors.sum(axis=0), vectors)
 
+    def expect_query(self, text: str) -> None:
+        """A query takes less time than a hand-over to another thread."""
+
     def embed_query(self, text: str) -> QueryVectors:
         return self._query(text)
 

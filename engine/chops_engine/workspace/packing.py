@@ -19,7 +19,7 @@ import struct
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from types import UnionType
-from typing import Any, BinaryIO, NamedTuple, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, BinaryIO, TypeVar, get_args, get_origin, get_type_hints
 
 import numpy as np
 
@@ -27,6 +27,7 @@ T = TypeVar("T")
 
 _OFFSET, _CHECKSUM = struct.Struct("<Q"), struct.Struct("<I")
 _ALIGNMENT = 64
+_ITEMS_KEPT = 256
 _to_json = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False).encode
 _from_json = json.JSONDecoder().raw_decode
 
@@ -57,12 +58,18 @@ def _decode(data: memoryview) -> str:
     return str(data, "utf-8", "surrogatepass")
 
 
-class _Items(NamedTuple):
+class _Items:
     """The items of one deferred column, each as JSON with a comma after it."""
 
-    text: memoryview
-    starts: memoryview
-    make: Callable[[Any], Any]
+    def __init__(self, text: memoryview, starts: Sequence[int], make: Callable[[Any], Any]) -> None:
+        self.text, self.starts, self.make = text, starts, make
+
+        # A result reads several fields of its section.
+        @functools.lru_cache(_ITEMS_KEPT)
+        def one(at: int) -> Any:
+            return make(_from_json(_decode(text[starts[at] : starts[at + 1]]))[0])
+
+        self.one = one
 
 
 class Deferred(Sequence[Any]):
@@ -80,13 +87,12 @@ class Deferred(Sequence[Any]):
         at = range(self._start, self._stop)[index]
         if isinstance(at, range):
             return list(self)[index]
-        text, starts, make = self._items
-        return make(_from_json(_decode(text[starts[at] : starts[at + 1]]))[0])
+        return self._items.one(at)
 
     def __iter__(self) -> Iterator[Any]:
-        text, starts, make = self._items
+        text, starts = self._items.text, self._items.starts
         listed = _decode(text[starts[self._start] : starts[self._stop]])
-        return map(make, _from_json(f"[{listed[:-1]}]")[0])
+        return map(self._items.make, _from_json(f"[{listed[:-1]}]")[0])
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sequence) and list(self) == list(other)
@@ -98,7 +104,7 @@ class Deferred(Sequence[Any]):
         return list, (list(self),)
 
     def encoded(self) -> Iterator[memoryview]:
-        text, starts, _ = self._items
+        text, starts = self._items.text, self._items.starts
         return (text[starts[at] : starts[at + 1]] for at in range(self._start, self._stop))
 
 
@@ -197,7 +203,7 @@ class _Reader:
         return [Deferred(items, start, stop) if start < stop else _EMPTY for start, stop in spans]
 
 
-_EMPTY = Deferred(_Items(memoryview(b""), memoryview(b"\0"), list), 0, 0)
+_EMPTY = Deferred(_Items(memoryview(b""), [0], list), 0, 0)
 
 
 def write(file: BinaryIO, record: object) -> None:
