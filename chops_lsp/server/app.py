@@ -5,75 +5,88 @@ import os
 from collections.abc import Callable
 from typing import Any, NoReturn
 
-from lsprotocol import types
+import msgspec
 
 import chops_engine
 
 from .. import __version__
-from . import actions, commands, explanations, references, search, sync, verdicts
+from . import actions, commands, explanations, params, references, search, sync, verdicts
+from .params import Json
 from .state import Server
-from .transport import connect
+from .transport import Connection
+
+Handler = Callable[[Server, Any], Any]
+_WHOLE_TEXTS = 1
+_ALL_FILES = {"filters": [{"scheme": "file", "pattern": {"glob": "**/*"}}]}
 
 
-def _initialize(ls: Server, params: Any) -> types.InitializeResult:
-    sync.initialize(ls, params)
-    files = types.FileOperationRegistrationOptions(
-        [types.FileOperationFilter(types.FileOperationPattern("**/*"), "file")]
-    )
-    capabilities = types.ServerCapabilities(
-        position_encoding=ls.can.encoding,
-        text_document_sync=types.TextDocumentSyncOptions(
-            open_close=True, change=types.TextDocumentSyncKind.Full, save=True
-        ),
-        completion_provider=types.CompletionOptions(['"', "/", "#"]),
-        hover_provider=True,
-        definition_provider=True,
-        code_action_provider=not ls.can.action_literals
-        or types.CodeActionOptions(actions.KINDS, resolve_provider=True),
-        code_lens_provider=types.CodeLensOptions(),
-        workspace_symbol_provider=True,
-        execute_command_provider=types.ExecuteCommandOptions(list(_COMMANDS)),
-        workspace=types.WorkspaceOptions(
-            types.WorkspaceFoldersServerCapabilities(supported=True, change_notifications=True),
-            types.FileOperationOptions(will_rename=files, did_rename=files, did_delete=files),
-        ),
-    )
-    return types.InitializeResult(capabilities, types.ServerInfo("chops-lsp", __version__))
+def _initialize(ls: Server, asked: params.Initialize) -> Json:
+    sync.initialize(ls, asked)
+    literals = {"codeActionKinds": actions.KINDS, "resolveProvider": True}
+    capabilities = {
+        "positionEncoding": ls.can.encoding,
+        "textDocumentSync": {"openClose": True, "change": _WHOLE_TEXTS, "save": True},
+        "completionProvider": {"triggerCharacters": ['"', "/", "#"]},
+        "hoverProvider": True,
+        "definitionProvider": True,
+        "codeActionProvider": literals if ls.can.action_literals else True,
+        "codeLensProvider": {},
+        "workspaceSymbolProvider": True,
+        "executeCommandProvider": {"commands": list(_COMMANDS)},
+        "workspace": {
+            "workspaceFolders": {"supported": True, "changeNotifications": True},
+            "fileOperations": dict.fromkeys(("willRename", "didRename", "didDelete"), _ALL_FILES),
+        },
+    }
+    return {
+        "capabilities": capabilities,
+        "serverInfo": {"name": "chops-lsp", "version": __version__},
+    }
 
 
-def _execute(ls: Server, params: types.ExecuteCommandParams) -> Any:
-    if params.command not in _COMMANDS:
-        raise chops_engine.ChopsError(f"there is no command {params.command!r}")
-    return _COMMANDS[params.command](ls, params.arguments[0] if params.arguments else None)
+def _call(handler: Handler, ls: Server, raw: Any) -> Any:
+    """Give a handler its parameters as the type that it declares for them."""
+    _, kind, *_ = handler.__annotations__.values()
+    return handler(ls, msgspec.convert({} if raw is None else raw, kind))
 
 
-_COMMANDS: dict[str, Callable[[Server, Any], Any]] = {
+def _execute(ls: Server, asked: params.Command) -> Any:
+    if asked.command not in _COMMANDS:
+        raise chops_engine.ChopsError(f"there is no command {asked.command!r}")
+    return _call(_COMMANDS[asked.command], ls, asked.arguments[0] if asked.arguments else None)
+
+
+def _status(ls: Server, _: Any) -> Json:
+    return ls.status()
+
+
+_COMMANDS: dict[str, Handler] = {
     commands.ADD_QUERY: commands.add_query,
     commands.EXPLAIN: commands.explain,
     actions.APPLY_FIX: actions.apply_fix,
 }
-_HANDLERS: dict[str, Callable[[Server, Any], Any]] = {
-    types.INITIALIZE: _initialize,
-    types.INITIALIZED: sync.initialized,
-    types.SHUTDOWN: sync.shutdown,
-    types.TEXT_DOCUMENT_DID_OPEN: sync.did_open,
-    types.TEXT_DOCUMENT_DID_CHANGE: sync.did_change,
-    types.TEXT_DOCUMENT_DID_SAVE: sync.did_save,
-    types.TEXT_DOCUMENT_DID_CLOSE: sync.did_close,
-    types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS: sync.folders_changed,
-    types.WORKSPACE_DID_CHANGE_WATCHED_FILES: sync.files_changed,
-    types.WORKSPACE_DID_RENAME_FILES: sync.did_rename,
-    types.WORKSPACE_DID_DELETE_FILES: sync.did_delete,
-    types.WORKSPACE_SYMBOL: search.workspace_symbol,
-    types.TEXT_DOCUMENT_HOVER: explanations.hover,
-    types.TEXT_DOCUMENT_CODE_LENS: verdicts.code_lens,
-    types.TEXT_DOCUMENT_CODE_ACTION: actions.code_action,
-    types.CODE_ACTION_RESOLVE: actions.resolve,
-    types.WORKSPACE_WILL_RENAME_FILES: actions.will_rename,
-    types.TEXT_DOCUMENT_COMPLETION: references.completion,
-    types.TEXT_DOCUMENT_DEFINITION: references.definition,
-    types.WORKSPACE_EXECUTE_COMMAND: _execute,
-    "chops/status": lambda ls, _: ls.status(),
+_HANDLERS: dict[str, Handler] = {
+    "initialize": _initialize,
+    "initialized": sync.initialized,
+    "shutdown": sync.shutdown,
+    "textDocument/didOpen": sync.did_open,
+    "textDocument/didChange": sync.did_change,
+    "textDocument/didSave": sync.did_save,
+    "textDocument/didClose": sync.did_close,
+    "workspace/didChangeWorkspaceFolders": sync.folders_changed,
+    "workspace/didChangeWatchedFiles": sync.files_changed,
+    "workspace/didRenameFiles": sync.did_rename,
+    "workspace/didDeleteFiles": sync.did_delete,
+    "workspace/symbol": search.workspace_symbol,
+    "textDocument/hover": explanations.hover,
+    "textDocument/codeLens": verdicts.code_lens,
+    "textDocument/codeAction": actions.code_action,
+    "codeAction/resolve": actions.resolve,
+    "workspace/willRenameFiles": actions.will_rename,
+    "textDocument/completion": references.completion,
+    "textDocument/definition": references.definition,
+    "workspace/executeCommand": _execute,
+    "chops/status": _status,
     "chops/search": search.search,
     "chops/explain": explanations.explain,
     "chops/cases": verdicts.cases,
@@ -81,9 +94,10 @@ _HANDLERS: dict[str, Callable[[Server, Any], Any]] = {
 
 
 def serve() -> NoReturn:
-    protocol = connect()
-    server = Server(protocol)
-    protocol.handlers = {name: functools.partial(each, server) for name, each in _HANDLERS.items()}
-    code = protocol.run()
+    client = Connection()
+    server = Server(client)
+    for method, handler in _HANDLERS.items():
+        client.handle(method, functools.partial(_call, handler, server))
+    code = client.run()
     chops_engine.clean_up()
     os._exit(code)  # Do not wait for embedding; the cache is safe to abandon at any moment.

@@ -1,8 +1,9 @@
 """What the client has said that it can do."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
+from .params import Initialize
 from .positions import ENCODINGS
 
 
@@ -20,13 +21,13 @@ class Capabilities:
     status_notifications: bool = False
 
     @classmethod
-    def of(cls, params: dict[str, Any]) -> Self:
+    def of(cls, asked: Initialize) -> Self:
         """Read `initialize`'s parameters. LSP has a server ignore any value that is new to it."""
-        general = _at(params, "capabilities", "general")
-        workspace = _at(params, "capabilities", "workspace")
+        general = _at(asked.capabilities, "general")
+        workspace = _at(asked.capabilities, "workspace")
         edit = _at(workspace, "workspaceEdit")
-        action = _at(params, "capabilities", "textDocument", "codeAction")
-        formats = _strings(params, "capabilities", "textDocument", "hover", "contentFormat")
+        action = _at(asked.capabilities, "textDocument", "codeAction")
+        formats = _strings(asked.capabilities, "textDocument", "hover", "contentFormat")
         encodings = (name for name in _strings(general, "positionEncodings") if name in ENCODINGS)
         versioned = _at(edit, "documentChanges") is True
         return cls(
@@ -38,10 +39,9 @@ class Capabilities:
             resolve_edits=_at(action, "dataSupport") is True
             and "edit" in _strings(action, "resolveSupport", "properties"),
             markdown_hover="markdown" in formats or not formats,
-            progress=_at(params, "capabilities", "window", "workDoneProgress") is True,
+            progress=_at(asked.capabilities, "window", "workDoneProgress") is True,
             lens_refresh=_at(workspace, "codeLens", "refreshSupport") is True,
-            status_notifications=_at(params, "initializationOptions", "statusNotifications")
-            is True,
+            status_notifications=_at(asked.initialization_options, "statusNotifications") is True,
         )
 
 

@@ -5,25 +5,20 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from lsprotocol import types
-
 from chops_engine import Finding, LiveView, OpenText, is_markdown
 
 from ..text import printable
-from .positions import Positions, point
-from .transport import Protocol
+from .params import Json
+from .positions import Positions, location
+from .transport import Connection
 
 FLOOD = 500
-_SEVERITIES = {
-    "error": types.DiagnosticSeverity.Error,
-    "warning": types.DiagnosticSeverity.Warning,
-    "information": types.DiagnosticSeverity.Information,
-}
+_SEVERITIES = {"error": 1, "warning": 2, "information": 3}
 
 
 class _Shown(NamedTuple):
     findings: list[Finding]
-    diagnostics: list[types.Diagnostic]
+    diagnostics: list[Json]
 
 
 def _tamed(findings: Sequence[Finding], open_paths: Collection[str]) -> Iterable[Finding]:
@@ -41,28 +36,27 @@ def _tamed(findings: Sequence[Finding], open_paths: Collection[str]) -> Iterable
 
 
 class Publisher:
-    def __init__(self, protocol: Protocol, uri: Callable[[str], str], positions: Positions) -> None:
-        self._protocol, self._uri, self._positions = protocol, uri, positions
+    def __init__(self, client: Connection, uri: Callable[[str], str], positions: Positions) -> None:
+        self._client, self._uri, self._positions = client, uri, positions
         self._shown: dict[str, _Shown] = {}
         """By URI, since a file's changes when it is opened by another spelling."""
         self._lock = threading.Lock()
         self._closed = False
 
-    def diagnostic(self, finding: Finding, lines: Sequence[str]) -> types.Diagnostic:
-        related = [
-            types.DiagnosticRelatedInformation(
-                types.Location(self._uri(place.path), point(place.line)), place.label
-            )
-            for place in finding.related
-        ]
-        return types.Diagnostic(
-            self._positions.line_range(lines, finding.line),
-            printable(finding.message),
-            _SEVERITIES[finding.severity],
-            finding.code,
-            source="chops",
-            related_information=related or None,
-        )
+    def diagnostic(self, finding: Finding, lines: Sequence[str]) -> Json:
+        diagnostic = {
+            "range": self._positions.line_range(lines, finding.line),
+            "message": printable(finding.message),
+            "severity": _SEVERITIES[finding.severity],
+            "code": finding.code,
+            "source": "chops",
+        }
+        if finding.related:
+            diagnostic["relatedInformation"] = [
+                {"location": location(self._uri(place.path), place.line), "message": place.label}
+                for place in finding.related
+            ]
+        return diagnostic
 
     def publish(self, view: LiveView, text: OpenText) -> None:
         by_uri: dict[str, list[Finding]] = defaultdict(list)
@@ -100,6 +94,6 @@ class Publisher:
             for uri in self._shown:
                 self._send(uri, [])
 
-    def _send(self, uri: str, diagnostics: list[types.Diagnostic]) -> None:
-        params = types.PublishDiagnosticsParams(uri, diagnostics)
-        self._protocol.notify(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, params)
+    def _send(self, uri: str, diagnostics: list[Json]) -> None:
+        params = {"uri": uri, "diagnostics": diagnostics}
+        self._client.notify("textDocument/publishDiagnostics", params)

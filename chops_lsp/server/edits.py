@@ -4,52 +4,43 @@ from collections.abc import Sequence
 from concurrent.futures import Future
 from typing import TYPE_CHECKING, Any
 
-from lsprotocol import types
-
 from chops_engine import ChopsError, OpenText
 
 from .folder import Folder
+from .params import Json
 from .state import Server
 
 if TYPE_CHECKING:
     from chops_engine import Edit
-
-_Step = types.TextDocumentEdit | types.CreateFile | types.RenameFile | types.DeleteFile
 
 
 def can_send(ls: Server, edits: Sequence["Edit"]) -> bool:
     return ls.can.create_file or all(edit.old is not None for edit in edits)
 
 
-def workspace_edit(
-    ls: Server, edits: Sequence[tuple[Folder, OpenText, "Edit"]]
-) -> types.WorkspaceEdit:
+def workspace_edit(ls: Server, edits: Sequence[tuple[Folder, OpenText, "Edit"]]) -> Json:
     """Each edit comes with the text that it was made from, and bears that text's version."""
-    changes, steps = {}, list[_Step]()
+    changes, steps = {}, list[Json]()
     for folder, text, edit in edits:
         document = text.open.get(edit.path)
         uri = document.name if document else folder.uri(edit.path)
         changes[uri] = _text_edits(ls, edit, document.text if document else "")
-        if edit.old is None and ls.can.create_file:
-            options = types.CreateFileOptions(ignore_if_exists=True)
-            steps.append(types.CreateFile(uri, options=options))
-        identifier = types.OptionalVersionedTextDocumentIdentifier(
-            uri=uri, version=document.version if document else None
-        )
-        steps.append(types.TextDocumentEdit(identifier, changes[uri]))
-    if ls.can.versioned_edits:
-        return types.WorkspaceEdit(document_changes=steps)
-    return types.WorkspaceEdit(changes=changes)
+        if edit.old is None:
+            steps.append({"kind": "create", "uri": uri, "options": {"ignoreIfExists": True}})
+        identifier = {"uri": uri, "version": document.version if document else None}
+        steps.append({"textDocument": identifier, "edits": changes[uri]})
+    return {"documentChanges": steps} if ls.can.versioned_edits else {"changes": changes}
 
 
-def _text_edits(ls: Server, edit: "Edit", open_text: str) -> list[types.TextEdit]:
+def _text_edits(ls: Server, edit: "Edit", open_text: str) -> list[Json]:
     """Whole lines, so that the rest keeps its marks and its line ends."""
     mark = "\ufeff" if open_text.startswith("\ufeff") else ""
     lines = (mark + (edit.old or "")).split("\n")
     return [
-        types.TextEdit(ls.positions.whole_lines(lines, start, end), text)
-        if start or not mark
-        else types.TextEdit(ls.positions.whole_lines(lines, 0, end), mark + text)
+        {
+            "range": ls.positions.whole_lines(lines, start, end),
+            "newText": text if start else mark + text,
+        }
         for start, end, text in edit.replacements()
     ]
 
@@ -73,5 +64,5 @@ def apply(ls: Server, folder: Folder, text: OpenText, edits: Sequence["Edit"], l
             ls.tell(f"the editor did not make this edit: {label}", warn=True)
 
     change = workspace_edit(ls, [(folder, text, edit) for edit in edits])
-    params = types.ApplyWorkspaceEditParams(change, label)
-    ls.protocol.send_request(types.WORKSPACE_APPLY_EDIT, params).add_done_callback(answered)
+    reply = ls.client.request("workspace/applyEdit", {"label": label, "edit": change})
+    reply.add_done_callback(answered)

@@ -1,16 +1,12 @@
 """Why a case passes or a page ranks where it does: as a hover, and for our own clients."""
 
-from typing import Any
-
-from lsprotocol import types
-
 from chops_engine import Case, CaseResult, Explanation, FileView, LiveView, is_markdown, ordinal
 
 from ..text import markdown
 from .markup import plain, render
+from .params import AtPosition, Json, Subject
 from .search import view_with_best_answer
-from .state import Json, Server
-from .transport import text_param
+from .state import Server
 
 _LISTED = 3
 _OTHER_CASES = 8
@@ -22,8 +18,9 @@ def _place(explanation: Explanation) -> str:
     return ordinal(rank) if rank else "not listed"
 
 
-def _provisional(view: LiveView) -> str:
-    return "" if view.stage == view.settings.stage else f" (so far, at the {view.stage} stage)"
+def _provisional(view: LiveView, explanation: Explanation) -> str:
+    stage = explanation.stage
+    return "" if stage == view.settings.stage else f" (so far, at the {stage} stage)"
 
 
 def _on_case(view: LiveView, case: Case, *, brief: bool = False) -> str:
@@ -37,7 +34,7 @@ def _on_case(view: LiveView, case: Case, *, brief: bool = False) -> str:
     else:
         standing = f"the expected page is {_place(explanation)}"
     verdict = "**Passes**" if result.passed else "**Fails**"
-    heading = f"{verdict} “{markdown(case.q)}”: {standing}{_provisional(view)}"
+    heading = f"{verdict} “{markdown(case.q)}”: {standing}{_provisional(view, explanation)}"
     return render(explanation, heading, brief=brief)
 
 
@@ -59,7 +56,7 @@ def _on_page(file: FileView, query: str) -> str:
     if query:
         explanation = view.explain(query, file.path, 1)
         heading = f"Last search, “{markdown(query)}”: this page is **{_place(explanation)}**"
-        explained = render(explanation, heading + _provisional(view), brief=True)
+        explained = render(explanation, heading + _provisional(view, explanation), brief=True)
     elif cases:
         explained = _on_case(view, cases.pop(0), brief=True)
     else:
@@ -75,33 +72,31 @@ def _on_page(file: FileView, query: str) -> str:
     return explained + (_RULE + "\n".join([title, "", *rows]) if rows else "")
 
 
-def hover(ls: Server, params: types.HoverParams) -> types.Hover | None:
-    if (found := ls.file(params.text_document.uri)) is None:
+def hover(ls: Server, at: AtPosition) -> Json | None:
+    if (found := ls.file(at.text_document.uri)) is None:
         return None
-    file, line = found[1], params.position.line + 1
+    file, line = found[1], at.position.line + 1
     if file.names_page(here := range(line, line + 1)):
         text = _on_page(file, ls.last_search)
     elif cases := file.cases_in(here):
         text = _on_case(file.view, cases[0])
     else:
         return None
-    if ls.can.markdown_hover:
-        content = types.MarkupContent(types.MarkupKind.Markdown, text)
-    else:
-        content = types.MarkupContent(types.MarkupKind.PlainText, plain(text))
-    return types.Hover(content, ls.positions.line_range(file.lines, line))
+    kind, value = ("markdown", text) if ls.can.markdown_hover else ("plaintext", plain(text))
+    contents = {"kind": kind, "value": value}
+    return {"contents": contents, "range": ls.positions.line_range(file.lines, line)}
 
 
-def explain(ls: Server, params: Any) -> Json:
+def explain(ls: Server, subject: Subject) -> Json:
     """Why the page at `uri`, or the winner, ranks where it does for `query`.
 
     Where `uri` is a queries file, the case with that query is explained. With a page and no
     query, the answer is the page's hover. `subject` asks the same again, after an edit.
     """
-    query, uri = text_param(params, "query"), text_param(params, "uri")
+    query, uri = subject.query, subject.uri or ""
     _, file = ls.file(uri) or (None, None)
     if file and file.page and not query:
-        last = text_param(params, "lastSearch") if "lastSearch" in params else ls.last_search
+        last = subject.last_search if isinstance(subject.last_search, str) else ls.last_search
         return {"markdown": _on_page(file, last), "subject": {"uri": uri, "lastSearch": last}}
     query = query or ls.last_search
     return {"markdown": _on_query(ls, file, query), "subject": {"uri": uri or None, "query": query}}
@@ -124,4 +119,4 @@ def _on_query(ls: Server, file: FileView | None, query: str) -> str:
     standing = "nothing is found"
     if explanation.page:
         standing = f"{markdown(explanation.page.title)} is **{_place(explanation)}**"
-    return render(explanation, f"“{markdown(query)}”: {standing}{_provisional(view)}")
+    return render(explanation, f"“{markdown(query)}”: {standing}{_provisional(view, explanation)}")

@@ -17,9 +17,9 @@ class Folder:
     def __init__(self, server: "Server", root: Root, *, awaited: bool) -> None:
         self._server = server
         self._spelt = as_the_client_spells(root.path, root.start)
-        self.site = LiveSite(root, server.documents, self, server.protocol.foreground)
-        self.publisher = Publisher(server.protocol, self.uri, server.positions)
-        self.progress = ProgressBar(server.protocol if server.can.progress else None)
+        self.site = LiveSite(root, server.documents, self, server.client.foreground)
+        self.publisher = Publisher(server.client, self.uri, server.positions)
+        self.progress = ProgressBar(server.client if server.can.progress else None)
         self.awaited = awaited
         """Whether requests wait for it to load."""
         self._told: set[str] = set()
@@ -34,7 +34,7 @@ class Folder:
         self.progress.update(None, None)
 
     def loaded(self) -> None:
-        self._server.protocol.release()
+        self._server.client.release()
         if not gc.isenabled():
             gc.freeze()  # Pages hold no cycles, and walking them all would stall a request.
             gc.enable()
@@ -55,6 +55,6 @@ class Folder:
             self._server.announce(changed=False)
 
     def moved(self) -> None:
-        with self._server.protocol.foreground:
+        with self._server.client.foreground:
             if not self.site.closed:
                 self._server.arrange_folders(awaited=True)

@@ -6,9 +6,7 @@ import threading
 import time
 from concurrent.futures import Future
 
-from lsprotocol import types
-
-from .transport import Protocol
+from .transport import Connection
 
 _QUIET_SECONDS = 0.3
 """Work shorter than this, such as embedding one edit, is not worth showing."""
@@ -17,9 +15,9 @@ _lock = threading.RLock()
 
 
 class ProgressBar:
-    def __init__(self, protocol: Protocol | None) -> None:
-        """With no protocol, the activity is only kept for the status."""
-        self._protocol = protocol
+    def __init__(self, client: Connection | None) -> None:
+        """With no client, the activity is only kept for the status."""
+        self._client = client
         self._token: str | None = None
         self._begun = False
         self._next_report: float | None = 0.0
@@ -40,33 +38,30 @@ class ProgressBar:
                 return False
             self._next_report = now + _QUIET_SECONDS
             self.activity, self.percent = activity, None if done is None else int(done * 100)
-            if self._protocol and self._token is None:
+            if self._client and self._token is None:
                 token = self._token = next(_tokens)
-                created = self._protocol.send_request(
-                    types.WINDOW_WORK_DONE_PROGRESS_CREATE,
-                    types.WorkDoneProgressCreateParams(token),
-                )
+                created = self._client.request("window/workDoneProgress/create", {"token": token})
                 created.add_done_callback(functools.partial(self._begin, token, activity))
             elif self._token and self._begun:
-                report = types.WorkDoneProgressReport(message=activity, percentage=self.percent)
-                self._send(self._token, report)
+                percent = {} if self.percent is None else {"percentage": self.percent}
+                self._send(self._token, kind="report", message=activity, **percent)
             return True
 
     def _begin(self, token: str, activity: str, created: Future[object]) -> None:
         if created.exception():
             return
         with _lock:
-            self._send(token, types.WorkDoneProgressBegin("chops", message=activity, percentage=0))
+            self._send(token, kind="begin", title="chops", message=activity, percentage=0)
             if token == self._token:
                 self._begun = True
             else:
-                self._send(token, types.WorkDoneProgressEnd())
+                self._send(token, kind="end")
 
     def _end(self) -> None:
         if self._token and self._begun:
-            self._send(self._token, types.WorkDoneProgressEnd())
+            self._send(self._token, kind="end")
         self._token, self._begun = None, False
 
-    def _send(self, token: str, value: object) -> None:
-        assert self._protocol
-        self._protocol.notify(types.PROGRESS, types.ProgressParams(token, value))
+    def _send(self, token: str, **value: object) -> None:
+        assert self._client
+        self._client.notify("$/progress", {"token": token, "value": value})

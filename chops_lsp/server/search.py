@@ -1,20 +1,20 @@
 """Search, as workspace symbols and for our own pickers."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from lsprotocol import types
-
-from chops_engine import ChopsError, LiveView, Match, Result, as_json, merged
+from chops_engine import LiveView, Match, Result, as_json, merged
 
 from ..text import printable
 from .folder import Folder
-from .state import Json, Server
-from .transport import text_param
+from .params import Json, Subject, Symbols
+from .positions import location
+from .state import Server
 
 _RESULTS = 20
 _LISTED = 100
-_MODULE = types.SymbolKind.Module.value
+_MODULE = 2
+"""The one kind of symbol that no picker filters out."""
 
 Found = TypeVar("Found", bound=Match)
 
@@ -49,9 +49,8 @@ def view_with_best_answer(ls: Server, query: str) -> LiveView | None:
     return next((folder.site.view for folder, _ in (*best, *views)), None)
 
 
-def workspace_symbol(ls: Server, params: Any) -> list[Json]:
-    if not isinstance(params, dict) or not isinstance(query := params.get("query"), str):
-        raise ChopsError("'query' must be a string")
+def workspace_symbol(ls: Server, asked: Symbols) -> list[Json]:
+    query = asked.query
     found: Sequence[tuple[Folder, Match]]
     if query.strip():
         found = _search(ls, query, lambda view: view.matches(query, _RESULTS))
@@ -61,17 +60,16 @@ def workspace_symbol(ls: Server, params: Any) -> list[Json]:
 
 
 def _symbol(folder: Folder, match: Match) -> Json:
-    start = {"line": match.line - 1, "character": 0}
     return {
         "name": printable(match.title),
         "kind": _MODULE,
-        "location": {"uri": folder.uri(match.path), "range": {"start": start, "end": start}},
+        "location": location(folder.uri(match.path), match.line),
         "containerName": printable(match.heading),
     }
 
 
-def search(ls: Server, params: Any) -> Json:
-    if (query := text_param(params, "query")).strip():
+def search(ls: Server, asked: Subject) -> Json:
+    if (query := asked.query or "").strip():
         found = _search(ls, query, lambda view: view.search(query, _RESULTS, evidence=True))
     else:
         found = _listing(ls)

@@ -3,25 +3,23 @@
 import threading
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
-
-from lsprotocol import types
 
 from chops_engine import STAGES, Documents, FileView, LiveView, Stage, roots_of
 
 from ..text import notification
 from .capabilities import Capabilities
 from .folder import Folder
+from .params import Json
 from .positions import Positions, file_of
-from .transport import Protocol
+from .transport import Connection
 
-Json = dict[str, Any]
-_SEARCHES = (types.WORKSPACE_SYMBOL, "chops/search")
+_SEARCHES = ("workspace/symbol", "chops/search")
+_WARNING, _INFO = 2, 3
 
 
 class Server:
-    def __init__(self, protocol: Protocol) -> None:
-        self.protocol = protocol
+    def __init__(self, client: Connection) -> None:
+        self.client = client
         self.can = Capabilities()
         self.positions = Positions(self.can.encoding)
         self.documents = Documents()
@@ -30,7 +28,7 @@ class Server:
         self.last_search = ""
         self._last_status: Json = {}
         self._announcing = threading.Lock()
-        protocol.must_wait = self._must_wait
+        client.must_wait = self._must_wait
 
     def _must_wait(self, method: str) -> bool:
         """A search needs only the pages. All else needs the cases and findings too."""
@@ -38,9 +36,8 @@ class Server:
         return any(site.loading and not (site.view and method in _SEARCHES) for site in sites)
 
     def tell(self, message: str, *, warn: bool = False) -> None:
-        kind = types.MessageType.Warning if warn else types.MessageType.Info
-        params = types.ShowMessageParams(kind, notification(f"chops: {message}"))
-        self.protocol.notify(types.WINDOW_SHOW_MESSAGE, params)
+        shown = {"type": _WARNING if warn else _INFO, "message": notification(f"chops: {message}")}
+        self.client.notify("window/showMessage", shown)
 
     def arrange_folders(self, *, awaited: bool) -> None:
         """Keep one site for each root that the client's folders, or its lone files, lead to."""
@@ -52,7 +49,7 @@ class Server:
         for folder in self.folders:
             if folder.site.root not in old:
                 folder.site.start()
-        self.protocol.release()
+        self.client.release()
 
     def files(self, uri: str) -> Iterator[tuple[Folder, FileView]]:
         """A file as each site that holds it sees it, the innermost first."""
@@ -94,6 +91,6 @@ class Server:
             with self._announcing:  # Or an older status could be the last to arrive.
                 if (status := self.status()) != self._last_status or changed:
                     self._last_status = status
-                    self.protocol.notify("chops/statusChanged", status)
+                    self.client.notify("chops/statusChanged", status)
         if changed and self.documents.all and self.can.lens_refresh:
-            self.protocol.send_request(types.WORKSPACE_CODE_LENS_REFRESH)
+            self.client.request("workspace/codeLens/refresh", None)

@@ -4,43 +4,37 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from lsprotocol import types
-
-from chops_engine import ChopsError
-
+from . import params
 from .capabilities import Capabilities
 from .positions import Positions, file_of
 from .state import Server
-from .transport import text_param
 
 
-def initialize(ls: Server, params: Any) -> None:
-    if not isinstance(params, dict):
-        raise ChopsError("initialize needs its parameters")
-    ls.can = Capabilities.of(params)
+def initialize(ls: Server, asked: params.Initialize) -> None:
+    ls.can = Capabilities.of(asked)
     ls.positions = Positions(ls.can.encoding)
-    uris = [text_param(folder, "uri") for folder in params.get("workspaceFolders") or ()]
-    ls.client_folders = _files(uris or [text_param(params, "rootUri")])
-    if not ls.client_folders and (path := text_param(params, "rootPath")):
-        ls.client_folders = [Path(path)]
+    uris = [folder.uri for folder in asked.workspace_folders or ()]
+    ls.client_folders = _files(uris or [asked.root_uri or ""])
+    if asked.root_path and not ls.client_folders:
+        ls.client_folders = [Path(asked.root_path)]
 
 
 def _files(uris: Iterable[str]) -> list[Path]:
     return list(filter(None, map(file_of, uris)))
 
 
-def initialized(ls: Server, params: Any) -> None:
+def initialized(ls: Server, _: Any) -> None:
     ls.arrange_folders(awaited=True)
 
 
-def shutdown(ls: Server, params: Any) -> None:
+def shutdown(ls: Server, _: Any) -> None:
     for folder in ls.folders:
         folder.site.close()
 
 
-def folders_changed(ls: Server, params: types.DidChangeWorkspaceFoldersParams) -> None:
+def folders_changed(ls: Server, told: params.FolderEvent) -> None:
     added, removed = (
-        _files(folder.uri for folder in each) for each in (params.event.added, params.event.removed)
+        _files(folder.uri for folder in each) for each in (told.event.added, told.event.removed)
     )
     ls.client_folders = [path for path in ls.client_folders if path not in removed] + added
     ls.arrange_folders(awaited=not ls.folders)
@@ -51,8 +45,8 @@ def _notice(ls: Server, file: Path, *, typing: bool = False) -> None:
         folder.site.notice(file, typing=typing)
 
 
-def did_open(ls: Server, params: types.DidOpenTextDocumentParams) -> None:
-    item = params.text_document
+def did_open(ls: Server, told: params.Synced) -> None:
+    item = told.text_document
     if (file := file_of(item.uri)) is None:
         return
     known = (page.digest for _, view in ls.views() for page in view.pages.values())
@@ -66,36 +60,36 @@ def did_open(ls: Server, params: types.DidOpenTextDocumentParams) -> None:
         ls.arrange_folders(awaited=True)
 
 
-def did_change(ls: Server, params: types.DidChangeTextDocumentParams) -> None:
-    item = params.text_document
-    if params.content_changes and (file := file_of(item.uri)):
-        ls.documents.change(item.uri, file, item.version, params.content_changes[-1].text)
+def did_change(ls: Server, told: params.Synced) -> None:
+    item = told.text_document
+    if told.content_changes and (file := file_of(item.uri)):
+        ls.documents.change(item.uri, file, item.version, told.content_changes[-1].text)
         _notice(ls, file, typing=True)
 
 
-def did_save(ls: Server, params: types.DidSaveTextDocumentParams) -> None:
-    if file := file_of(params.text_document.uri):
+def did_save(ls: Server, told: params.InDocument) -> None:
+    if file := file_of(told.text_document.uri):
         ls.documents.save(file)
         _notice(ls, file)
 
 
-def did_close(ls: Server, params: types.DidCloseTextDocumentParams) -> None:
-    if file := file_of(params.text_document.uri):
+def did_close(ls: Server, told: params.InDocument) -> None:
+    if file := file_of(told.text_document.uri):
         ls.documents.close(file)
         _notice(ls, file)
 
 
-def did_rename(ls: Server, params: types.RenameFilesParams) -> None:
-    _abandon(ls, [file.old_uri for file in params.files])
-    _rescan(ls, [file.new_uri for file in params.files])
+def did_rename(ls: Server, told: params.Renames) -> None:
+    _abandon(ls, [file.old_uri for file in told.files])
+    _rescan(ls, [file.new_uri for file in told.files])
 
 
-def did_delete(ls: Server, params: types.DeleteFilesParams) -> None:
-    _abandon(ls, [file.uri for file in params.files])
+def did_delete(ls: Server, told: params.Deletions) -> None:
+    _abandon(ls, [file.uri for file in told.files])
 
 
-def files_changed(ls: Server, params: Any) -> None:
-    _rescan(ls, [text_param(change, "uri") for change in params["changes"]])
+def files_changed(ls: Server, told: params.FileEvents) -> None:
+    _rescan(ls, [change.uri for change in told.changes])
 
 
 def _abandon(ls: Server, uris: list[str]) -> None:

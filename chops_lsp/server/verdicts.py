@@ -2,14 +2,13 @@
 
 from typing import Any
 
-from lsprotocol import types
-
 from chops_engine import CaseResult, FileView, LiveView, as_json, counted, ordinal
 
 from ..text import printable
-from .commands import ADD_QUERY, EXPLAIN
+from .commands import ADD_QUERY, EXPLAIN, command
+from .params import InDocument, Json
 from .positions import point
-from .state import Json, Server
+from .state import Server
 
 _CASE_KEYS = ("q", "kind", "expect", "gate", "path", "line")
 _VERDICT_KEYS = ("count", "verdict", "top", "rank", "margin", "fragile")
@@ -34,14 +33,12 @@ def _verdict(result: CaseResult) -> str:
     return " · ".join(parts)
 
 
-def _lens(line: int, title: str, command: str, **argument: str) -> types.CodeLens:
-    return types.CodeLens(
-        point(line), types.Command(title=title, command=command, arguments=[argument])
-    )
+def _lens(line: int, title: str, name: str, **argument: str) -> Json:
+    return {"range": point(line), "command": command(title, name, argument)}
 
 
-def code_lens(ls: Server, params: types.CodeLensParams) -> list[types.CodeLens]:
-    uri = params.text_document.uri
+def code_lens(ls: Server, asked: InDocument) -> list[Json]:
+    uri = asked.text_document.uri
     if (found := ls.file(uri)) is None:
         return []
     file, view = found[1], found[1].view
@@ -55,7 +52,7 @@ def code_lens(ls: Server, params: types.CodeLensParams) -> list[types.CodeLens]:
     return lenses
 
 
-def _page_lens(file: FileView, uri: str) -> types.CodeLens:
+def _page_lens(file: FileView, uri: str) -> Json:
     own = file.view.cases_for(file.path)
     results = list(filter(None, map(file.view.result_of, own)))
     if not own:
@@ -72,7 +69,7 @@ def _page_lens(file: FileView, uri: str) -> types.CodeLens:
     return _lens(1, " · ".join(parts), EXPLAIN, uri=uri)
 
 
-def cases(ls: Server, params: Any) -> Json:
+def cases(ls: Server, _: Any) -> Json:
     """Every case. While `pending`, those of a folder still being judged have no verdict."""
     rows, views = [], ls.views()
     for folder, view in views:

@@ -43,12 +43,13 @@ def start(root, documents):
     site.close()
 
 
-def test_ignored_folders_are_not_watched(root):
+def test_no_watch_descends_into_an_ignored_folder(root):
     names = ("a/b/c.md", "app/node_modules/x/y.md", "app/docs/z.md", "build/q.md")
     write(root, {**KEYWORD, ".gitignore": "build/\n", **dict.fromkeys(names, "")})
     workspace = open_workspace(root)
     plan = Inputs(workspace, workspace.layout).plan()
-    assert plan == {root: False, root / "a": True, root / "app": False, root / "app/docs": True}
+    assert {folder for folder, deep in plan.items() if deep} == {root / "a", root / "app/docs"}
+    assert not any("node_modules" in folder.parts for folder in plan)
 
 
 @pytest.mark.parametrize("fault", ["limit", "overflow"])

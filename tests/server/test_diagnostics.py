@@ -185,11 +185,11 @@ async def test_a_config_that_the_site_inherits_applies_live(root):
         await editor.comes_to_find("soup", ["docs/a.md"])
 
 
-async def test_a_parent_config_outside_the_root_is_passed_over(root, tmp_path_factory):
+async def test_a_parent_config_outside_the_root_is_not_read(root, tmp_path_factory):
     outside = write(tmp_path_factory.mktemp("outside"), {"base.yml": "exclude_docs: a.md"})
     files = {"mkdocs.yml": f"INHERIT: {outside / 'base.yml'}", "docs/a.md": page("A", "soup")}
     async with editing(write(root, KEYWORD | files)) as editor:
-        assert (await editor.ready()).problem is None
+        assert "outside the workspace" in (await editor.ready()).problem
         assert await editor.search("soup") == ["docs/a.md"]
 
 

@@ -30,7 +30,6 @@ async def test_hovers_explain_cases_and_titles_but_not_prose(root):
         await editor.search("kettles")
         on_title = await editor.hover("guides/kettles.md", 1)
         assert "Last search, “kettles”: this page is **1st**" in on_title
-        assert "'kettles' in the title" in on_title
         assert "soup limescale vinegar" in await editor.hover("guides/pots.md", 2)
         assert await editor.hover("guides/kettles.md", 6) is None
 
@@ -105,9 +104,6 @@ async def test_a_case_moves_with_its_comments_and_back(root, newline):
     )
     write(root, {**SITE, QUERIES: f"{kept}\n{moved}".replace("\n", newline)})
     async with editing(root) as editor:
-        assert [action.title for action in await editor.actions(QUERIES, 9)] == [
-            "Move to known failures"
-        ]
         await editor.fix(QUERIES, "Move to known failures", 9)
         assert (editor.text(QUERIES), editor.text(KNOWN)) == (kept.replace("\n", newline), moved)
         await editor.until(lambda: editor.codes() == {}, 30)

@@ -33,6 +33,7 @@ def test_every_request_gets_a_response(root, client):
     client.initialize(write(root, SITE))
     client.send(
         b"{not json",
+        b"[]",
         {"id": 1, "method": "workspace/symbol", "params": {}},
         {"id": 2, "method": "no/such", "params": {}},
         {"id": 3, "method": "chops/search", "params": {"query": 7}},
@@ -41,7 +42,7 @@ def test_every_request_gets_a_response(root, client):
         {"id": 6, "method": "initialize", "params": {"capabilities": {}}},
     )
     codes = [reply["error"]["code"] for reply in client.replies(None, 1, 2, 3, 4, 5, 6)]
-    assert codes == [-32700, -32602, -32601, -32602, -32602, -32602, -32600]
+    assert codes == [-32600, -32602, -32601, -32602, -32602, -32602, -32600]
     found = client.request("workspace/symbol", {"query": "\ud800 limescale"})
     assert found[0]["name"] == "Kettles"
     assert client.leave() == 0

@@ -21,7 +21,7 @@ class Document(NamedTuple):
     file: Path
     real: Path
     """The file with links resolved."""
-    version: int
+    version: int | None
     text: str
     unsaved: bool
 
@@ -33,7 +33,7 @@ class Documents:
         self._lock = threading.Lock()
 
     def open(
-        self, name: str, file: Path, version: int, text: str, digests: Iterable[str] = ()
+        self, name: str, file: Path, version: int | None, text: str, digests: Iterable[str] = ()
     ) -> Document:
         """Text with no file is a new page, unless it is one of `digests`: a rename left it."""
         document = Document(name, file, _real(file), version, text, False)
@@ -48,7 +48,7 @@ class Documents:
         with self._lock:
             return self._put(document._replace(unsaved=unsaved))
 
-    def change(self, name: str, file: Path, version: int, text: str) -> None:
+    def change(self, name: str, file: Path, version: int | None, text: str) -> None:
         document = Document(name, file, _real(file), version, text, False)
         with self._lock:
             self._put(document._replace(unsaved=not _is_saved(document)))

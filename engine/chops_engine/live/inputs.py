@@ -28,8 +28,8 @@ class Inputs:
         walked = (*listing.stamps, *listing.folders) if listing.follows_links else ()
         self.links = Links(self.root, (*named, *walked))
         places = {*named, *self.links.targets, *layout.tops, *workspace.layout.tops}
-        around = {"", *places, *(above for place in places for above in parents(place))}
-        self.folders = {*listing.folders, *filter(self._is_folder, around)}
+        self._around = {"", *places, *(above for place in places for above in parents(place))}
+        self.folders = {*listing.folders, *filter(self._is_folder, self._around)}
 
     def hold_for(self, workspace: Workspace) -> bool:
         return (
@@ -49,6 +49,10 @@ class Inputs:
 
     def matters(self, path: str) -> bool:
         return is_listed(path) or path in self.files or is_ignore_file(path) or self.is_config(path)
+
+    def folder_matters(self, path: str) -> bool:
+        skipped = self._listing.skipped
+        return path in self._around or not any(f"{above}/" in skipped for above in parents(path))
 
     def plan(self) -> dict[Path, bool]:
         """The folders to watch, and whether recursively: only where nothing below is ignored."""

@@ -74,7 +74,9 @@ def _for_cases(file: FileView, lines: range, findings: Sequence[Finding]) -> Ite
 
 def _preview(file: FileView) -> Preview:
     view = file.view
-    return Preview(file.text.disk, view.layout, view.searcher, view.catalog, view.suite.cases)
+    return Preview(
+        file.text.disk, view.layout, view.judged.searcher, view.catalog, view.suite.cases
+    )
 
 
 def _suggestion(file: FileView, lines: range, findings: Sequence[Finding]) -> Iterator[Offer]:

@@ -6,6 +6,7 @@ from typing import Any, Protocol
 
 from ..base.errors import ChopsError
 from ..base.progress import counting
+from ..base.stages import Stage
 from ..checks.baseline import Baseline
 from ..checks.cases import Suite, load_suite
 from ..checks.check import standing_findings
@@ -24,7 +25,7 @@ from .inbox import SETTLING, Changes, Inbox
 from .inputs import Inputs, is_ignore_file
 from .links import Links
 from .roots import Root
-from .view import LiveView
+from .view import LiveView, searcher_to_serve
 from .watch import Watch
 from .worker import Foreground
 
@@ -145,11 +146,11 @@ class Session:
         inputs = self._inputs
         reconfigure = changes.rescan or inputs is None or any(map(inputs.is_config, changes.paths))
         rebuilt = reconfigure and self._reconfigure()
-        if walked := reconfigure or any(map(is_ignore_file, changes.paths)):
+        if changes.rescan or rebuilt or any(map(is_ignore_file, changes.paths)):
             change = self._workspace.scan(changes.paths)
         else:
             change = self._workspace.refresh(changes.paths)
-        if walked or inputs is None or not inputs.hold_for(self._workspace) or changes.git:
+        if reconfigure or changes.git or not (inputs and inputs.hold_for(self._workspace)):
             self._follow_inputs(git_changed=changes.git or changes.rescan)
         return rebuilt or bool(change)
 
@@ -197,14 +198,11 @@ class Session:
         return self.models.problem
 
     def _show(self, **fields: Any) -> None:
-        """Serve the newest index, unless that would drop search to a lower stage."""
         assert self.view
-        workspace, searcher = self._workspace, self._workspace.searcher()
-        if len(searcher.dense) < min(len(self.view.searcher.dense), len(workspace.dense)):
-            searcher = self.view.searcher
+        workspace = self._workspace
         self.view = replace(
             self.view,
-            searcher=searcher,
+            searcher=searcher_to_serve(workspace, self.view.searcher),
             catalog=workspace.catalog,
             layout=workspace.layout,
             **fields,
@@ -216,23 +214,29 @@ class Session:
             self._listener.changed(self.view)
 
     def catch_up(self) -> Iterator[object]:
-        """Embed, evaluate and save. New changes may start this over."""
+        """Verdicts first: they encode only the chunks they need. Changes may start this over."""
         workspace = self._workspace
-        for stage in workspace.dense:
-            for done in workspace.embed(stage):
-                self._listener.working(f"Embedding pages ({stage})", done)
-                yield None
-            self._show()
-            if stage != workspace.settings.stage:
-                self._save()  # The next stage takes long, and the editor may close first.
+        yield from self._embed("static")
         yield from self._evaluate()
         if self.models.busy:
+            if "static" in workspace.dense:
+                self._save()  # The encoder may be a download away.
             return
+        if "contextual" in workspace.dense and workspace.unembedded("contextual"):
+            self._save()  # What follows takes long, and the editor may close first.
+            yield from self._embed("contextual")
         workspace.index = workspace.index.merged(base=False)
         yield None
         self._save()
         yield None
         workspace.searcher().search("warmingg up")  # Builds what the first typo would wait for.
+
+    def _embed(self, stage: Stage) -> Iterator[object]:
+        if stage in self._workspace.dense:
+            for done in self._workspace.embed(stage):
+                self._listener.working(f"Embedding pages ({stage})", done)
+                yield None
+            self._show()
 
     def _evaluate(self) -> Iterator[object]:
         assert self.view

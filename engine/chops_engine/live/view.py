@@ -3,7 +3,7 @@
 import functools
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..api.results import CaseResult, Explanation
 from ..api.view import View, case_result
@@ -12,7 +12,12 @@ from ..checks.cases import Case, Suite
 from ..checks.check import all_findings
 from ..checks.run import Evaluation
 from ..checks.targets import targets_of
+from ..search.searcher import Searcher
 from ..sites.layout import Layout
+from ..workspace.workspace import Workspace
+
+_PAGES_ON_DEMAND = 32
+"""With no more changed pages than this, a search encodes the few chunks of them that it needs."""
 
 
 @dataclass(frozen=True)
@@ -35,9 +40,16 @@ class LiveView(View):
     def findings(self) -> Sequence[Finding]:
         return all_findings(self.standing, self.evaluation)
 
+    @property
+    def judged(self) -> View:
+        """The site at the stage of its verdicts, which searches may not have reached yet."""
+        return View(self.evaluation.searcher, self.catalog) if self.evaluation else self
+
     def judge_and_explain(self, case: Case) -> tuple[CaseResult, Explanation]:
         """One search, unless the case has no verdict yet."""
-        return self.result_of(case) or self.judge(case), self.explain_case(case)
+        if result := self.result_of(case):
+            return result, self.judged.explain_case(case)
+        return self.judge(case), self.explain_case(case)
 
     def result_of(self, case: Case) -> CaseResult | None:
         """A case's last verdict, wherever in its file it has moved since."""
@@ -65,3 +77,15 @@ class LiveView(View):
             for path in {target.page.path for target in targets_of(case, self.catalog.names)}:
                 by_page[path].append(case)
         return by_page
+
+
+def searcher_to_serve(workspace: Workspace, last: Searcher) -> Searcher:
+    """The newest searcher that keeps the stage through an edit, and never waits for the encoder."""
+    searcher = workspace.searcher()
+    if workspace.dense and last.dense and not searcher.dense:
+        return last  # Until the edit has its static vectors.
+    if searcher.stage == "contextual":
+        tolerated = _PAGES_ON_DEMAND if last.stage == "contextual" else 0
+        if workspace.unembedded("contextual") > tolerated:
+            return replace(searcher, dense={"static": searcher.dense["static"]})
+    return searcher

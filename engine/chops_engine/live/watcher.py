@@ -101,10 +101,10 @@ class Watcher(events.FileSystemEventHandler):
         if place.name == ".git" or any(map(place.is_relative_to, self._git)):
             return None if place.suffix == ".lock" or place.name == "index" else Changes(git=True)
         path = self._inputs.path_of(place)
-        if path is None or "/node_modules/" in f"/{path}":
+        if path is None:
             return None
         if is_folder or place.is_symlink():
-            return Changes(rescan=True)
+            return Changes(rescan=True) if self._inputs.folder_matters(path) else None
         paths = frozenset(filter(self._inputs.matters, self._inputs.links.paths_to(path)))
         return Changes(paths) if paths else None
 
