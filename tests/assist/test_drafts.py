@@ -73,3 +73,29 @@ def test_tags_come_from_the_site(root):
     with open_site(write(root, {**KEYWORD, **files})) as site:
         site.apply(site.fixes().edits)
         assert [list(site.view.pages[path].tags) for path in files][1:] == [["Hard water"], []]
+
+
+@pytest.mark.parametrize(
+    ("lead", "headings", "draft"),
+    [
+        (
+            "",
+            ["Prerequisites", "Hard Water", "Descale the kettle", "Is it safe?", "USB power"],
+            "Learn about kettles, including hard water, descaling the kettle and USB power.",
+        ),
+        (
+            "",
+            ["Step 1: Fill the tank", "Step 2: Choose a heat", "Next steps"],
+            "Learn how to fill the tank and choose a heat.",
+        ),
+        (
+            "Kettles come in many sizes.",
+            ["Travel models", "Family models"],
+            "Kettles come in many sizes. This page covers travel models and family models.",
+        ),
+        ("", ["Examples", "See also", "Why is it hot?"], ""),
+    ],
+)
+def test_headings_speak_where_no_sentence_says_enough(root, lead, headings, draft):
+    sections = (f"## {heading}\n\n- The rest of the text." for heading in headings)
+    assert drafted(root, "\n\n".join([lead, *sections])) == draft

@@ -14,7 +14,7 @@ from ..pages.page import Page
 from ..search.query import STOP_WORDS
 from ..sites.generator import Generator
 from ..text.analyzer import Analyzer
-from .outline import outline_sentence
+from .outline import outline_sentence, subject_of
 from .paragraphs import HOLE, Paragraph, opening_paragraphs
 from .terms import stems_of
 
@@ -70,7 +70,7 @@ _LEANS_ON_CONTEXT = re.compile(
 )
 _DETAIL = re.compile(
     r"^(?:If|When|Where|After|Before|By default|Because|Since|While|Although|Unless|In case"
-    r"|Not|Some|Today|There|You (?:may|might|must|need|will need|should))\b"
+    r"|Not|Some|Very|Today|There|You (?:may|might|must|need|will need|should))\b"
     r"|^(?:\S+ ){1,5}(?:also|only|cannot|not|must|requires?|was|were|currently|\w+n['’]t)\b"
     r"|\bthis[.,]|\bof these\b"
 )
@@ -120,9 +120,7 @@ def draft_description(
     """The draft for a page whose source is `text`, if it has one."""
     body = text[split(text, generator.unfenced).body :]
     subjects = [
-        stems
-        for name in (page.title.partition(" | ")[0], *page.aliases)
-        if (stems := stems_of(analyzer, name))
+        stems for name in (subject_of(page), *page.aliases) if (stems := stems_of(analyzer, name))
     ]
 
     def on_topic(words: str) -> float:
@@ -175,7 +173,7 @@ def _opening(
     page: Page, body: str, on_topic: Callable[[str], float]
 ) -> Iterator[tuple[Paragraph, bool]]:
     """The first paragraphs, each with whether it is about the page and not one part of it."""
-    names = {name.casefold() for name in (page.title, *page.aliases)}
+    names = {name.casefold() for name in (page.title, subject_of(page), *page.aliases)}
     paragraphs = (p for p in opening_paragraphs(body) if _PROSE.search(p.text))
     for number, paragraph in enumerate(itertools.islice(paragraphs, _PARAGRAPHS)):
         headings = [h for h in paragraph.headings if h.casefold() not in names]

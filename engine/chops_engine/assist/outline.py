@@ -29,14 +29,16 @@ _ON_ANY_PAGE = re.compile(
     r"|acknowledge?ments|credits|licen[sc]e|footnotes|feedback|others?|basics|output|availability"
     r"|advanced|features|documentation|index|home|welcome|guides?|quick ?start|tutorials?"
     r"|name|environment|exit status|general|abstract|funding|sponsors|api(?: reference)?|motivation"
-    r"|changelog|release notes|version [\d.]+|disclaimer.*|questions|support|contributors|caveats"
-    r"|extends|extended by|properties|methods|type parameters|deprecated|defaults|sponsorship)"
+    r"|changelog|release notes|(?:version |.*\bv)\d+(?:\.\d+)+|disclaimer.*|questions|support"
+    r"|contributors|caveats|extends|extended by|properties|methods|type parameters|deprecated"
+    r"|defaults|sponsorship|community|drawbacks|alternatives|todo.*|(?:the )?(?:problem|solution)"
+    r"|recommendations)"
     r"|see also|next steps?|what.s next|before you .*|learn more|(?:get|getting) started|clean ?up",
     re.I,
 )
 _KIND_OF_PAGE = re.compile(
     r"^an? |\b(?:guides?|reference|overview|tutorial|introduction|faq|notes|roadmap|examples"
-    r"|glossary|questions|announcement|understanding|learning|media|about)\b",
+    r"|release|glossary|questions|announcement|understanding|learning|media|about)\b",
     re.I,
 )
 _COMMON_NOUN = re.compile(r"\w{3}(?:ed|ing|tions?|ments?|ity)$")
@@ -49,14 +51,15 @@ _CLAUSE = re.compile(
     re.I,
 )
 _VERBS = """activate add adjust adopt advance allow apply assign attach authenticate avoid call
-    change check choose compile configure connect convert create customi[sz]e declare define delete
-    deploy disable download edit enable enforce exclude execute explore expose extend fetch find
-    follow generate get handle implement include initiali[sz]e inspect install integrate invoke join
-    keep launch learn make manage migrate modify obtain optimi[sz]e override pass pin prepare
-    prevent protect provide publish put reduce register remove rename renew replace reset restrict
-    retrieve review run save see select send set(?!.of) show skip specify start stay translate
-    troubleshoot try turn understand uninstall update upload use(?!.cases?\\b) validate verify view
-    write"""
+    change check choose combine compile configure connect consider contribute convert create
+    customi[sz]e declare define delete deploy describe detect determine disable download edit enable
+    enforce ensure exclude execute explore expose extend fetch find follow generate get handle
+    identify implement improve include initiali[sz]e inspect install integrate invoke join keep
+    launch learn locate make manage migrate modify navigate obtain optimi[sz]e organi[sz]e override
+    pass perform pin prepare prevent protect provide publish put reduce register remove rename renew
+    replace require reset resolve restrict retrieve review run save see select send serve set(?!.of)
+    show skip specify start stay translate traverse troubleshoot try turn understand uninstall
+    update upload use(?!.cases?\\b) validate verify view write"""
 """Words that open a heading as a command. Any other word does so before an article or "up"."""
 _VERB = re.compile(
     rf"(?:{'|'.join(_VERBS.split())}) |[a-z]+(?<!ing)(?<![^s]s) (?:an?|the|your|all|up) ", re.I
@@ -83,7 +86,7 @@ def outline_sentence(page: Page, *, alone: bool) -> str | None:
     if all(_VERB.match(item) and item[0].islower() for item in items):
         return f"Learn how to {_joined(items + more)}."
     items = list(map(_as_noun, items))
-    title = page.title.partition(" | ")[0]
+    title = subject_of(page)
     if alone and _is_phrase(title) and not _ON_ANY_PAGE.fullmatch(title):
         subject = _in_lower_case(title, prose)
         opening = "Learn how to" if _VERB.match(subject) else "Learn about"
@@ -94,12 +97,29 @@ def outline_sentence(page: Page, *, alone: bool) -> str | None:
     return f"This page covers {_joined(items + more)}."
 
 
+def subject_of(page: Page) -> str:
+    """The title without the site's name; or the one heading that holds the page, below a banner."""
+    headed = [s for number, s in enumerate(page.sections) if page.heading(number)]
+    is_banner = (
+        bool(headed) and not page.front_matter_end and page.sections[0].heading == page.title
+    )
+    if is_banner and not page.sections[0].text and headed[0] is page.sections[1]:
+        holds_all = all(s.level > headed[0].level for s in headed[1:])
+        if holds_all and not _ON_ANY_PAGE.fullmatch(headed[0].heading):
+            return headed[0].heading
+    return page.title.partition(" | ")[0]
+
+
 def _top_headings(page: Page) -> list[str]:
     """Those of the first level, or of the second where one heading holds them all."""
     sections = [s for number, s in enumerate(page.sections) if page.heading(number)]
     for level in sorted({section.level for section in sections})[:2]:
         named = (_NUMBERING.sub("", s.heading) for s in sections if s.level == level)
-        distinct = {h.casefold(): h for h in named if not _ON_ANY_PAGE.fullmatch(h)}
+        distinct = {
+            h.casefold(): h
+            for h in named
+            if not _ON_ANY_PAGE.fullmatch(h) and h.casefold() not in subject_of(page).casefold()
+        }
         if len(distinct) >= _FEWEST:
             return list(distinct.values())
     return []
@@ -139,8 +159,10 @@ def _in_lower_case(heading: str, prose: str) -> str:
     """A heading as the page would write it in mid-sentence, where only names have capitals."""
     words = heading.split()
     is_title_case = all(not word.islower() for word in words if len(word) > len("with"))
-    if len(words) > 1 and is_title_case and _as_name(heading, prose) >= _NAME_USES:
-        return heading
+    if len(words) > 1:
+        if is_title_case and _VERB.match(heading) and _as_name(heading, prose) >= _NAME_USES:
+            return heading
+        prose = prose.replace(heading, "")  # A link to the section repeats its capitals.
 
     def cased(at: int, word: str) -> str:
         if not re.fullmatch(r"[A-Z][a-z]*(?:-[A-Za-z][a-z]+)*", word):
