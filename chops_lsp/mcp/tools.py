@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 from mcp.server import MCPServer
@@ -30,6 +30,8 @@ from .keeper import Keeper
 READ_CHARS = 40_000
 """About 10,000 tokens, past which clients warn or cut a result themselves."""
 _MOST_RESULTS = 100
+_MOST_FINDINGS, _MOST_CASES = 250, 120
+"""Each makes about 20,000 tokens."""
 _READ_ONLY = ToolAnnotations(read_only_hint=True, idempotent_hint=True, open_world_hint=False)
 _INSTRUCTIONS = """\
 Searches this project's Markdown docs, and checks that its pages stay findable.
@@ -94,6 +96,31 @@ def _read(site: Site, page: str, anchor: str | None) -> CallToolResult:
     return _reply(text, *_warnings(site), *([cut] if text.truncated else []))
 
 
+def _check(site: Site, against: str | None) -> CallToolResult:
+    report = site.check(against)
+    if len(report.findings) <= _MOST_FINDINGS:
+        return _reply(report)
+    gravest = sorted(report.findings, key=lambda f: (f.severity != "error", not f.fails))
+    cut = (
+        f"These are the gravest {_MOST_FINDINGS} of {len(gravest):,} findings. "
+        "Pass `against` for the new ones alone."
+    )
+    return _reply(replace(report, findings=tuple(gravest[:_MOST_FINDINGS])), cut)
+
+
+def _evaluate(site: Site, against: str | None) -> CallToolResult:
+    report = site.evaluate(against)
+    if len(report.cases) <= _MOST_CASES:
+        return _reply(report)
+    misses = sorted((c for c in report.cases if not c.passed), key=lambda c: not c.fails_gate)
+    shown = tuple(misses[:_MOST_CASES])
+    cut = (
+        f"Of {len(report.cases):,} cases, {len(misses):,} do not pass, and {len(shown)} of those "
+        "are listed. `passed` and `recall` count them all."
+    )
+    return _reply(replace(report, cases=shown, findings=report.findings[:_MOST_CASES]), cut)
+
+
 def create_server(keeper: Keeper) -> MCPServer:
     server = MCPServer(
         "chops-lsp", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING"
@@ -140,7 +167,7 @@ def create_server(keeper: Keeper) -> MCPServer:
         With `against`, only the findings that are new since that revision.
         """
         try:
-            return await keeper.run(lambda site: _reply(site.check(against)))
+            return await keeper.run(lambda site: _check(site, against))
         except BadConfig as error:
             return _reply(CheckReport.refused(error))
         except ChopsError as error:
@@ -152,7 +179,7 @@ def create_server(keeper: Keeper) -> MCPServer:
 
         With `against`, only cases that passed at that revision and fail now count.
         """
-        return await answer(lambda site: _reply(site.evaluate(against)))
+        return await answer(lambda site: _evaluate(site, against))
 
     @tool
     async def suggest(

@@ -139,6 +139,8 @@ def test_a_case_that_passes_without_its_exact_term_is_a_warning(site, kind):
     case = cases(("soup --max-heat", "/pots/")).replace("exact", kind)
     commit(write(site, {QUERIES: case, "docs/pots.md": page("Pots", "Soup on --max-heat.")}))
     assert codes(site) == []
+    write(site, {"docs/pots.md": page("Pots", "Soup on stove.--max-heat=9.")})
+    assert codes(site) == []
     write(site, {"docs/pots.md": page("Pots", "Soup on max heat.")})
     assert codes(site) == [(QUERIES, "eval-term-gone")]
     result = run(site, "eval", "--against", "HEAD")

@@ -231,6 +231,13 @@ def test_init_writes_files_that_work_and_overwrites_nothing(root):
     assert (root / "chops-lsp.toml").read_text() == uncommented
 
 
+@pytest.mark.parametrize("flags", [[], ["--ranking", "classic"]])
+def test_eval_passes_after_init(root, flags):
+    twins = {f"{name}/start.md": page("Getting started", f"Use {name}.") for name in "ab"}
+    write(root, {**KEYWORD, **twins, "c.md": page("Getting Started!"), "d.md": page("Kettles")})
+    assert run(root, "init", *flags).exit_code == run(root, "eval", *flags).exit_code == 0
+
+
 def test_only_init_and_fetch_write_in_the_workspace(site):
     before = sorted(site.rglob("*"))
     for arguments in (["search", "water"], ["eval"], ["check"], ["pages"], ["calibrate"]):

@@ -130,6 +130,30 @@ async def test_read_gives_searchable_pages_only_and_says_when_it_cuts(site):
             assert "combination" not in await refusal(client, "read", page=name)
 
 
+async def test_a_long_report_keeps_what_matters_and_says_that_it_was_cut(site):
+    write(site, {f"docs/{n}.md": page(f"Page {n}", description=None) for n in range(300)})
+    write(
+        site,
+        {
+            "docs/z.md": "---\n[\n---\n",
+            QUERIES: cases(*[("soup", "/pots/")] * 150, ("soup", "/1/")),
+        },
+    )
+    async with agent(site) as client:
+        check, evaluation = [await client.call_tool(tool, {}) for tool in ("check", "evaluate")]
+    assert check.structured_content["findings"][0]["code"] == "bad-front-matter"
+    assert "250 of 30" in check.content[1].text and "151 cases" in evaluation.content[1].text
+    assert [case["expect"] for case in evaluation.structured_content["cases"]] == [["/1/"]]
+
+
+async def test_suggest_only_proposes(site):
+    async with agent(site) as client:
+        reply = await call(client, "suggest", query="simmer water", page="/kettles/")
+        assert reply.items() <= run_json(site, "suggest", "simmer water", "/kettles/").items()
+        assert reply["suggestions"] or reply["unmended"]
+    assert (site / "docs/kettles.md").read_text() == SITE["docs/kettles.md"]
+
+
 async def test_a_bad_argument_or_config_is_named_and_the_server_goes_on(site):
     write(site, {"chops-lsp.toml": "stage = 3"})
     async with agent(site) as client:

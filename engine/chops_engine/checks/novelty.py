@@ -48,7 +48,7 @@ def earlier_verdicts(
                 "eval-failure": not before.passed,
                 "eval-fixed": before.passed,
                 "eval-fragile": before.fragile,
-                "eval-term-gone": gone_terms(case, index, ()) == evaluation.gone.get(case),
+                "eval-term-gone": gone_terms(before, index, ()) == evaluation.gone.get(case),
             }
             earlier.update(finding for finding in findings if same.get(finding.code))
     return earlier

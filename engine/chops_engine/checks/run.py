@@ -82,7 +82,7 @@ def judge_cases(
         if case.gate and case.expect and outcome.passed:
             old, new = then.get(outcome.top[0]), names.pages[outcome.top[0]]
             edited = [old] if old and old.version != new.version else []
-            if terms := gone_terms(case, searcher.index, edited):
+            if terms := gone_terms(outcome, searcher.index, edited):
                 gone[case] = terms
         yield None
     return Evaluation(searcher, outcomes, {}, gone)

@@ -1,12 +1,13 @@
 """Notices a case whose exact term has left the site, though meaning may still find its page."""
 
 import functools
+import re
 from collections.abc import Iterable, Iterator
 
 from ..index.reader import Reader
 from ..pages.page import Page
 from ..text.analyzer import Analyzer, is_plain
-from .cases import Case
+from .verdicts import Outcome
 
 _EXACT = "exact"
 _INEXACT_KINDS = ("typo", "prefix")
@@ -30,13 +31,20 @@ def _texts(page: Page) -> Iterator[str]:
         yield from (section.heading, section.text)
 
 
-def gone_terms(case: Case, index: Reader, old_pages: Iterable[Page]) -> list[str]:
+def _is_within(term: str, paths: Iterable[str], index: Reader) -> bool:
+    """Whether some pages have it as a part of a longer name, which the index holds only whole."""
+    part = re.compile(rf"(?<![\w-]){re.escape(term)}(?![\w-])", re.I)
+    pages = (index.pages[index.doc_ids[path]] for path in paths)
+    return any(part.search(text) for page in pages for text in _texts(page))
+
+
+def gone_terms(outcome: Outcome, index: Reader, old_pages: Iterable[Page]) -> list[str]:
     """The case's exact terms that no page holds. `old_pages` are its pages before they changed.
 
     A term is exact if the case's kind says so, if it is an identifier searched alone, or if an
     old page held it and the query turns on it.
     """
-    analyzer = index.analyzer
+    case, top, analyzer = outcome.case, outcome.top, index.analyzer
     pieces = [piece for piece in case.q.split() if not piece.startswith(_FILTERS)]
     words = {word for piece in pieces for word in analyzer.words(piece)[0]}
     terms = [t for t in _terms(pieces, analyzer) if t in words or not is_plain(t)]
@@ -55,4 +63,5 @@ def gone_terms(case: Case, index: Reader, old_pages: Iterable[Page]) -> list[str
         return (not is_plain(term) or len(pieces) <= _FEW_WORDS) and term in old_terms()
 
     stems = dict(zip(terms, analyzer.stems(terms), strict=True))
-    return [term for term, stem in stems.items() if is_exact(term) and not index.spellings(stem)]
+    gone = [term for term, stem in stems.items() if is_exact(term) and not index.spellings(stem)]
+    return [term for term in gone if is_plain(term) or not _is_within(term, top, index)]
