@@ -82,7 +82,7 @@ _THIS_CODE = re.compile(
 _STATES_PURPOSE = re.compile(
     r"(?:(?:In this|This)(?: \w+)? (?:page|guide|tutorial|chapter|section|document|article|topic"
     r"|post|task|reference|appendix|command|function|method|walkthrough|book|recipe|part|release)\b"
-    r"(?! (?:requires|was|has|also|will (?:also|be)|consists|can also|should|may"
+    r"(?! (?:used|requires|was|has|also|will (?:also|be)|consists|can also|should|may"
     r"|is (?!an? |about)))"
     r"|Learn (?:how|about)|Here you)"
 )
@@ -199,7 +199,7 @@ def _lacks_stop(sentence: str) -> bool:
         and sentence[-1].isalnum()
         and ":" not in sentence
         and words[-1] not in STOP_WORDS
-        and not words[-1].startswith("includ")
+        and not words[-1].startswith(("includ", "either", "both"))
     )
 
 

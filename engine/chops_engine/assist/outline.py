@@ -7,8 +7,7 @@ from ..pages.page import PROSE, Page
 
 _TOPICS = 4
 _FEWEST = 2
-_TOPICS_UNNAMED = 3
-"""The fewest that tell what a page is about when nothing else does."""
+_FEWEST_ALONE = 3
 _TOPIC_CHARS = 120
 _HEADING_WORDS = 6
 _NAME_USES = 2
@@ -66,6 +65,14 @@ _VERB = re.compile(
 )
 
 
+_MAY_BE_VERB = re.compile(
+    r"[a-z]+(?<!ing)(?<!ion)(?<!s) (?:to|from|in|into|on|with|without|by|out|\w+ly)\b"
+    r"|(?:build|test|check ?out|target|leverage|pull|push|reference|out)\b(?! \w+s$)",
+    re.I,
+)
+"""A heading that could be a command as well as a thing would spoil the list's grammar."""
+
+
 def outline_sentence(page: Page, *, alone: bool) -> str | None:
     """None unless most of the top headings read as list items.
 
@@ -85,6 +92,8 @@ def outline_sentence(page: Page, *, alone: bool) -> str | None:
     more = ["more"] * (len(items) < len(headings))
     if all(_VERB.match(item) and item[0].islower() for item in items):
         return f"Learn how to {_joined(items + more)}."
+    if alone and len(items) < _FEWEST_ALONE:
+        return None
     items = list(map(_as_noun, items))
     title = subject_of(page)
     if alone and _is_phrase(title) and not _ON_ANY_PAGE.fullmatch(title):
@@ -92,8 +101,6 @@ def outline_sentence(page: Page, *, alone: bool) -> str | None:
         opening = "Learn how to" if _VERB.match(subject) else "Learn about"
         if not _KIND_OF_PAGE.search(subject) and not _VERB.fullmatch(f"{subject} "):
             return f"{opening} {subject}, including {_joined(items)}."
-    if alone and len(items) < _TOPICS_UNNAMED:
-        return None
     return f"This page covers {_joined(items + more)}."
 
 
@@ -141,6 +148,7 @@ def _is_phrase(heading: str) -> bool:
         and bool(_PHRASE.fullmatch(heading))
         and heading.count("(") == heading.count(")")
         and not _CLAUSE.search(heading)
+        and bool(_VERB.match(heading) or not _MAY_BE_VERB.match(heading))
     )
 
 
@@ -174,4 +182,6 @@ def _in_lower_case(heading: str, prose: str) -> str:
         is_verb = at == 0 and _VERB.match(heading)
         return word if as_name > as_word and not is_verb else word.lower()
 
-    return " ".join(cased(at, word) for at, word in enumerate(words))
+    lowered = [cased(at, word) for at, word in enumerate(words)]
+    # Capitals that follow a name, as in "GitHub Actions", are most often part of it.
+    return heading if is_title_case and lowered[0][0].isupper() else " ".join(lowered)
