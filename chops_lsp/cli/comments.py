@@ -41,7 +41,8 @@ def evaluation(report: EvalReport) -> None:
         recall = report.recall["all"]
         headline = f"Search: {recall.first:,} of {counted(recall.cases, 'case')} passed"
     else:
-        items = sorted(reports.changes(report), key=lambda item: item[0] != "regressed")
+        changes = reports.changes(report)
+        items = [item for label in ("lost", "gained") for item in changes if item[0] == label]
         headline = f"Search against {report.against}: {reports.tally(items)}"
     warnings = [("warning", str(f)) for f in report.findings if f.code in reports.LABEL_WARNINGS]
     items = [*(("error", str(problem)) for problem in report.problems), *items, *warnings]

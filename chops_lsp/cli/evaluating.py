@@ -23,7 +23,7 @@ from .options import Request, describe
 from .terminal import Cell, Styled, bold, dim, print_json, say, table, warn
 
 _COLOURS = {"pass": "green", "top3": "yellow", "fail": "red"}
-_CHANGE_COLOURS = {"regressed": "red", "gained": "green"}
+_CHANGE_COLOURS = {"lost": "red", "gained": "green"}
 
 
 class Options(NamedTuple):
@@ -159,8 +159,7 @@ def _show_rows(report: EvalReport) -> None:
 def _show_difference(report: EvalReport) -> None:
     changes = reports.changes(report)
     for label, story in changes:
-        shown = "lost" if label == "regressed" else label
-        say(Styled(f"{shown:11}", _CHANGE_COLOURS.get(label, "yellow")), story)
+        say(Styled(f"{label:11}", _CHANGE_COLOURS.get(label, "yellow")), story)
     say(f"Against {report.against}: {reports.tally(changes)}.")
 
 

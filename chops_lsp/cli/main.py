@@ -80,7 +80,7 @@ def search(request: Request, query: tuple[str, ...], limit: int) -> None:
 @click.argument("page", required=False)
 @workspace_options
 def explain(request: Request, query: str, page: str | None) -> None:
-    """Show why PAGE (a path or URL), or else the winner, ranks where it does for QUERY."""
+    """Show why a page ranks where it does. PAGE is a path or URL; by default the winner."""
     from . import searching
 
     searching.explain(request, query, page)
@@ -118,7 +118,7 @@ def evaluate(request: Request, **options: Any) -> None:
 def calibrate(
     request: Request, knobs: tuple[str, ...], values: list[float] | None, explain: bool
 ) -> None:
-    """Walk the ranker's knobs and report what each value gains and loses."""
+    """Walk the ranker's knobs. Says which cases each value gains and loses."""
     from . import calibrating
 
     calibrating.run(request, knobs, values or [], explain)
@@ -150,7 +150,7 @@ def check(request: Request, format: str, against: str | None, fix: bool, diff: b
 def suggest(
     request: Request, query: str | None, page: str | None, apply: bool, queries: Path | None
 ) -> None:
-    """Propose small edits that mend failing cases, or make PAGE win QUERY, and break no case."""
+    """Propose small edits that mend failing cases. Or make PAGE win QUERY, and break no case."""
     from . import mending
 
     sys.exit(mending.suggest(request, query, page, apply, queries))
@@ -161,7 +161,7 @@ def suggest(
 @click.option("--left-out", is_flag=True, help="List what is not searchable, and why.")
 @workspace_options
 def pages(request: Request, files: tuple[str, ...], left_out: bool) -> None:
-    """List the searchable pages, or say of each of FILES why it is or is not one."""
+    """List the searchable pages. Given FILES, says of each why it is or is not one."""
     from . import checking
 
     checking.pages(request, files, left_out)

@@ -1,5 +1,6 @@
 """Findings and verdicts in the formats that CI systems read."""
 
+import math
 import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -43,9 +44,10 @@ def changes(report: EvalReport) -> list[tuple[str, str]]:
     found = []
     for case in report.cases:
         if case.regression:
-            found.append(("regressed", case.regression))
+            found.append(("lost", case.regression))
         elif (old := case.before) and (old.verdict, old.rank) != (case.verdict, case.rank):
-            label = "gained" if case.passed else "lost" if old.verdict == "pass" else "moved"
+            rose = (case.rank or math.inf) < (old.rank or math.inf)
+            label = "gained" if case.passed else "rose" if rose else "fell"
             known = "" if case.gate else " (a known failure)"
             found.append((label, f"“{case.q}”{known}: was {old.standing}; now {case.standing}."))
     return found
@@ -53,7 +55,7 @@ def changes(report: EvalReport) -> list[tuple[str, str]]:
 
 def tally(changes: Sequence[tuple[str, str]]) -> str:
     labels = [label for label, _ in changes]
-    return f"{counted(labels.count('regressed'), 'regression')}, {labels.count('gained')} gained"
+    return f"{counted(labels.count('lost'), 'regression')}, {labels.count('gained')} gained"
 
 
 def annotate(findings: Iterable[Finding], root: Path, *, as_errors: bool = False) -> None:

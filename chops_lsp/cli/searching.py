@@ -44,6 +44,11 @@ def _highlighted(result: Result) -> list[Cell]:
     return [*cells, text[position:]]
 
 
+def _score(score: float) -> str:
+    """Points need one decimal, and the small scores of rank fusion more."""
+    return f"{score:.1f}" if abs(score) >= 1 else f"{score:.3g}"
+
+
 def search(request: Request, query: str, limit: int) -> None:
     with _best_available(request) as (_, view):
         results = view.search(query, limit)
@@ -55,7 +60,7 @@ def search(request: Request, query: str, limit: int) -> None:
         say(
             "    ",
             Styled(f"{result.source.path}:{result.source.line}", "cyan"),
-            dim(f"  {result.score:.3g}"),
+            dim(f"  {_score(result.score)}"),
         )
         if result.snippet:
             say("    ", *_highlighted(result))

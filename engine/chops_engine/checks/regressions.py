@@ -47,6 +47,8 @@ class Regression(NamedTuple):
         case, standing = self.after.case, self.after.standing
         if not case.expect:
             return f"“{case.q}” should find nothing, but now {standing}: {why}."
+        if self.loser and self.after.top[:1] == [self.loser.path] and not self.after.expected:
+            return f"“{case.q}” regressed: {why}. It is still first, so update `expect`."
         return f"“{case.q}” regressed: {why}; was 1st, now {standing}."
 
 
@@ -83,14 +85,14 @@ def diagnose(
             loser = Place(path, _former_line(was, page), "The page that lost")
 
     edited = False
-    if now.outcome.top and now.outcome.rank != 1:
+    if now.outcome.top and not (loser and loser.path == now.outcome.top[0]):
         path = now.outcome.top[0]
         evidence = now.ranking.evidence(path)
         earlier = then.evidence(next((old for old, new in renames.items() if new == path), path))
         edited = earlier is None or _differ(earlier, evidence)
         line = _passage_line(evidence, earlier, now.ranking)
         winner = Place(path, line, "The page that is now first")
-        if edited and not (loser and loser.path == path):
+        if edited:
             causes.append(_gain(earlier, evidence))
     return Regression(then.outcome, now.outcome, tuple(causes), loser, winner, edited)
 

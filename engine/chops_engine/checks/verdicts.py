@@ -43,7 +43,7 @@ class Outcome(NamedTuple):
             return f"1st, but led by {f'#{self.anchor}' if self.anchor else 'the top of the page'}"
         if self.rank:
             return f"{ordinal(self.rank)} behind {self.top[0]}"
-        return f"not listed, and {self.top[0]} is first" if self.top else "nothing is found"
+        return "not listed, and " + (f"{self.top[0]} is first" if self.top else "nothing is found")
 
 
 def judge(case: Case, searcher: Searchable, names: PageNames) -> Outcome:
