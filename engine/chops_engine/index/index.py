@@ -70,8 +70,8 @@ class Index:
         self.documents = self._documents()
 
     @classmethod
-    def of(cls, schema: Schema, segment: Segment) -> "Index":
-        return cls(schema, [_whole(segment)])
+    def of(cls, schema: Schema, *parts: Segment) -> "Index":
+        return cls(schema, map(_whole, parts))
 
     @classmethod
     def build(cls, schema: Schema, pages: Iterable[Page]) -> "Index":

@@ -70,6 +70,8 @@ class _Items:
             return make(_from_json(_decode(text[starts[at] : starts[at + 1]]))[0])
 
         self.one = one
+        self.last: tuple[int, list[Any]] = -1, []
+        """The list that was decoded last, by its start, since a loop often looks items up."""
 
 
 class Deferred(Sequence[Any]):
@@ -84,15 +86,22 @@ class Deferred(Sequence[Any]):
         return self._stop - self._start
 
     def __getitem__(self, index: Any) -> Any:
+        start, listed = self._items.last
+        if start == self._start:
+            return listed[index]
         at = range(self._start, self._stop)[index]
         if isinstance(at, range):
             return list(self)[index]
         return self._items.one(at)
 
     def __iter__(self) -> Iterator[Any]:
-        text, starts = self._items.text, self._items.starts
-        listed = _decode(text[starts[self._start] : starts[self._stop]])
-        return map(self._items.make, _from_json(f"[{listed[:-1]}]")[0])
+        items = self._items
+        start, listed = items.last
+        if start != self._start:
+            text = _decode(items.text[items.starts[self._start] : items.starts[self._stop]])
+            listed = list(map(items.make, _from_json(f"[{text[:-1]}]")[0]))
+            items.last = self._start, listed
+        return iter(listed)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sequence) and list(self) == list(other)

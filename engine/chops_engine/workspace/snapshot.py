@@ -5,10 +5,11 @@ import functools
 import hashlib
 import mmap
 import os
+import shutil
 import sys
 import tempfile
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -58,50 +59,56 @@ def snapshot_path(*identity: object) -> Path:
     return cache_folder() / "indexes" / f"{name}.snapshot"
 
 
-def save(path: Path, catalog: Catalog, segment: Segment) -> None:
+def write(file: BinaryIO, catalog: Catalog, segment: Segment) -> None:
     indexed = {page.path for page in segment.pages}
     snapshot = Snapshot(
         replace(segment, vectors=dict(list(segment.vectors.items())[-_MODELS_KEPT:])),
         [page for page in catalog.pages.values() if page.path not in indexed],
         catalog.stamps,
     )
+    packing.write(file, snapshot)
+
+
+def save(path: Path, catalog: Catalog, segment: Segment) -> None:
     with contextlib.suppress(OSError):
         with atomic_write(path) as file:
-            packing.write(file, snapshot)
+            write(file, catalog, segment)
         prune(path.parent)
 
 
-def load(path: Path) -> tuple[Catalog, Segment] | None:
-    try:
-        segment, unindexed, stamps = packing.read(_mapped(path), Snapshot)
-    except Exception:  # Whatever the damage, the answer is to rebuild.
+def read(file: BinaryIO) -> tuple[Catalog, Segment] | None:
+    """Map a file that nobody else can change. None if it is no whole snapshot."""
+    file.seek(0)
+    if not packing.is_intact(iter(lambda: file.read(_PIECE_BYTES), b"")):
         return None
-    with contextlib.suppress(OSError):
-        os.utime(path)
+    return _unpack(memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)))
+
+
+def _unpack(data: memoryview) -> tuple[Catalog, Segment]:
+    segment, unindexed, stamps = packing.read(data, Snapshot)
     return Catalog({page.path: page for page in (*segment.pages, *unindexed)}, stamps), segment
 
 
-def _mapped(path: Path) -> memoryview:
-    """Map a checked, nameless copy of the file.
+def load(path: Path) -> tuple[Catalog, Segment] | None:
+    with contextlib.suppress(OSError):
+        os.utime(path)
+    try:
+        return _load(path)
+    except Exception:  # Whatever the damage, the answer is to rebuild.
+        return None
+
+
+def _load(path: Path) -> tuple[Catalog, Segment] | None:
+    """Map a nameless copy of the file.
 
     Were the file itself mapped, cutting it short would kill this process, and Windows would let
     nobody replace it.
     """
-
-    def copied(source: BinaryIO, target: BinaryIO) -> Iterator[bytes]:
-        while piece := source.read(_PIECE_BYTES):
-            target.write(piece)
-            yield piece
-        target.flush()
-
     with path.open("rb") as file:
         try:
             with tempfile.TemporaryFile(suffix=".partial", dir=path.parent) as copy:
-                intact = packing.is_intact(copied(file, copy))
-                data = memoryview(mmap.mmap(copy.fileno(), 0, access=mmap.ACCESS_READ))
+                shutil.copyfileobj(file, copy, _PIECE_BYTES)
+                return read(copy)
         except OSError:  # A cache that is full or read-only still serves.
-            data = memoryview(path.read_bytes())
-            intact = packing.is_intact([data])
-    if not intact:
-        raise ValueError("the checksum differs")
-    return data
+            data = path.read_bytes()
+            return _unpack(memoryview(data)) if packing.is_intact([data]) else None

@@ -15,6 +15,7 @@ from ..base.paths import is_markdown, under
 from ..base.progress import Count, Report, silent
 from ..base.stages import Stage
 from ..config.settings import Settings, strict_settings
+from ..index import segment as segments
 from ..index.dense import DenseIndex
 from ..index.fields import Schema
 from ..index.index import Index
@@ -30,9 +31,10 @@ from ..sites.reader import SiteReader
 from ..storage.disk import Disk
 from ..storage.patterns import compile_patterns
 from ..storage.tree import Listing, is_listed
-from . import snapshot
+from . import helpers, snapshot
 from .background import Background
 from .catalog import Catalog, Change
+from .helpers import Job
 
 _SHAPING = attrgetter("ranking", "language", "stage", "model", "encoder", "dims", "chunk_chars")
 """The settings that an index and its vectors depend on."""
@@ -96,7 +98,28 @@ class Workspace:
         self.listing = self.disk.walk(self.layout.tops, self.exclude)
         stamps = self.listing.stamps
         stamps.update({path: "" for path in self.disk.buffers if self.is_content(path)})
+        is_first = not (self.catalog.pages or self.disk.buffers)
+        if is_first and (shares := helpers.shares(self.disk.root, stamps)):
+            return self._read_with_helpers(stamps, shares)
         return self._sync(stamps, None, forced)
+
+    def _read_with_helpers(self, stamps: dict[str, str], shares: list[list[str]]) -> Change:
+        settings, schema = self.settings, self.index.schema
+        job = Job(
+            str(self.disk.root), settings.content, settings.ranking, settings.language, stamps
+        )
+        theirs = [path for share in shares for path in share]
+        self.reader = SiteReader(self.layout, self.disk, stamps)
+        with helpers.working(job, shares) as results:
+            ours = sorted(stamps.keys() - set(theirs))
+            pages = dict(Catalog().updated(self.reader, stamps, ours)[0].pages)
+            parts = [segments.build([p for p in pages.values() if not schema.refusal(p)], schema)]
+            for catalog, segment in results:
+                pages |= catalog.pages
+                parts.append(segment)
+        self.catalog, self.index = Catalog(pages, stamps), Index.of(schema, *parts)
+        self._sync(stamps, theirs, ())
+        return Change(list(self.catalog.pages.values()), [])
 
     def refresh(self, paths: Collection[str]) -> Change:
         """Take in the present state of some files."""
