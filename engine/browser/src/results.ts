@@ -2,8 +2,9 @@
 
 import type { Result, Section } from "./api";
 import type { Reader } from "./files/reader";
+import { all } from "./lists";
 import type { Hit } from "./ranking/ranker";
-import { type Block, highlights, snippet } from "./text/snippets";
+import { highlights, snippet } from "./text/snippets";
 
 const OPENING_SECTIONS = 3;
 
@@ -15,7 +16,8 @@ export async function resultOf(
   base: string,
 ): Promise<Result> {
   const numbers = hit.sections();
-  const { outline, texts } = await reader.text(await reader.table(), hit.doc.id, numbers[0] ?? 0);
+  const [table, best] = [await reader.table(), numbers[0] as number];
+  const { outline, blocks } = await reader.text(table, hit.doc.id, best);
   const [url, title, description, breadcrumbs, headings] = outline;
   const marks = (text: string) => highlights(text, stems, reader.analyzer);
   const sections = numbers.map((number): Section => {
@@ -25,9 +27,10 @@ export async function resultOf(
   const own = sections[0] as Section;
 
   // The twin of `snippet` in search/snippets.py.
-  let blocks = texts.slice(0, 1).flatMap(blocksOf);
   if (description && !own.heading) blocks.unshift({ kind: "p", text: description });
-  if (!blocks.length) blocks = texts.slice(0, OPENING_SECTIONS).flatMap(blocksOf);
+  const following = blocks.length ? [] : [...headings.keys()].slice(best, best + OPENING_SECTIONS);
+  const texts = await all(following, (number) => reader.text(table, hit.doc.id, number));
+  blocks.push(...texts.flatMap((text) => text.blocks));
   const excerpt = snippet(blocks, stems, reader.analyzer);
   return {
     url: base + encodeURI(url.replace(/^\/+/, "")).replace(/[?#]/g, encodeURIComponent),
@@ -40,9 +43,4 @@ export async function resultOf(
     highlights: { ...own.highlights, title: marks(title), snippet: excerpt.highlights },
     sections,
   };
-}
-
-function blocksOf([kinds, text]: [string, string]): Block[] {
-  const lines = text.split("\n");
-  return [...kinds].map((kind, at) => ({ kind, text: lines[at] ?? "" }));
 }

@@ -8,7 +8,7 @@ import { decodeTable, type Edition, type Table } from "./documents";
 import { editionAt, type Scope, scopeOf } from "./scope";
 import { folder } from "./source";
 import { Terms } from "./terms";
-import { pageTexts } from "./texts";
+import { sectionTexts } from "./texts";
 import { Vectors } from "./vectors";
 import { keysOneEditFrom, partKey, wordLists } from "./word-lists";
 
@@ -33,7 +33,7 @@ export class Reader implements Vocabulary {
     this.analyzer = new Analyzer(manifest.rules, stemmer);
     this.terms = new Terms(root, manifest);
     if (manifest.model) this.vectors = new Vectors(root, manifest.model, this.terms, this.analyzer);
-    this.text = pageTexts(root, manifest.text);
+    this.text = sectionTexts(root, manifest.text);
     this.#table = folder(root, manifest.pages, (columns) => decodeTable(columns, manifest.lengths));
     this.#words = wordLists(root, manifest.words);
     this.#filters = folder(root, manifest.filters, (columns) => columns.json<unknown>());

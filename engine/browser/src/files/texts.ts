@@ -1,6 +1,7 @@
 // Reads what export/published/texts.py writes.
 
 import { lastBegun } from "../lists";
+import type { Block } from "../text/snippets";
 import type { Table } from "./documents";
 import { folder } from "./source";
 
@@ -13,18 +14,19 @@ type Outline = [
 ];
 type Text = [kinds: string, text: string];
 
-export interface PageText {
+export interface SectionText {
   outline: Outline;
-  /** The section that was asked for, and those after it in its block. */
-  texts: Text[];
+  blocks: Block[];
 }
 
-export function pageTexts(root: URL, name: string) {
+export function sectionTexts(root: URL, name: string) {
   const file = folder(root, name, (columns) => columns.json<[Outline, Text[]][]>());
-  return async ({ blocks }: Table, doc: number, section: number): Promise<PageText> => {
+  return async ({ blocks }: Table, doc: number, section: number): Promise<SectionText> => {
     const number = lastBegun(blocks, (start) => (start.doc - doc || start.section - section) <= 0);
     const start = blocks[number] ?? { doc, section };
     const [outline, texts] = (await file(number))[doc - start.doc] as [Outline, Text[]];
-    return { outline, texts: texts.slice(start.doc === doc ? section - start.section : section) };
+    const [kinds, text] = texts[start.doc === doc ? section - start.section : section] as Text;
+    const lines = text.split("\n");
+    return { outline, blocks: [...kinds].map((kind, at) => ({ kind, text: lines[at] ?? "" })) };
   };
 }
