@@ -18,6 +18,7 @@ _PLAIN = re.compile(r"(?:[^\W_]|[ ,'’.+/#-]|(?<=\w)_(?=\w))+")
 _HEADING = re.compile(r" {0,3}#{1,6}\s")
 _UNDERLINE = re.compile(r" {0,3}(?:=+|-+)\s*")
 _ATTRIBUTES = re.compile(r"\s*\{:.*\}\s*")
+_ASIDE_WORDS = 3
 _RELATED = "Related terms: "
 
 
@@ -105,7 +106,8 @@ class Candidates:
 
     def _described(self, terms: Terms) -> Candidate | None:
         text = with_suffix(self._edit.new, self._generator, "description", f" ({', '.join(terms)})")
-        if text is None or self._page.description.rstrip(".。").endswith(")"):
+        is_short = len(" ".join(terms).split()) <= _ASIDE_WORDS
+        if not (text and is_short) or self._page.description.rstrip(".。").endswith(")"):
             return None
         return Candidate(f"Add {_quoted(terms)} to the description", self._edit.to(text))
 

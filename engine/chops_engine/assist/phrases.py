@@ -13,10 +13,10 @@ _FILLER = re.compile(
     r"all|across|another|automatically|away|down|each|even|ever|every\w*|few|get(?:s|ting)?|give"
     r"|good|just|keeps?|lets?|long|makes?|many|may|might|more|most|much|must|needs?|new|next|now|off"
     r"|often|once|only|onto|other|out|over|own|possible|put|really|same|see|several|show|something|still"
-    r"|such|things?|under|until|up|us(?:e|es|ing)|via|while|\S*/\S*\d\S*",
+    r"|such|things?|under|until|up|us(?:e|es|ing)|via|while|\S*[/<>=]\S*\d\S*",
     re.I,
 )
-"""Words that would win by chance and name no subject, and paths from the reader's own machine."""
+"""Words that would win by chance and name no subject, and the reader's own paths and versions."""
 _RUNS = 2
 """With more gaps than this between them, the missing words say less than the phrase does."""
 _PHRASE_WORDS = 4
