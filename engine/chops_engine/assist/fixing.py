@@ -13,7 +13,7 @@ from ..checks.cases import Case, parse_cases
 from ..pages.page import Page
 from .cases import rename_entries
 from .edit import Edit
-from .offers import described, relabelled, split_anchor, stale_entries, tagged
+from .offers import Describer, relabelled, split_anchor, stale_entries, tagged
 from .preview import Preview
 from .tags import SiteTags
 
@@ -56,7 +56,7 @@ def _proposals(
     preview: Preview, findings: Sequence[Finding], report: Report
 ) -> Iterator[tuple[Finding, Edit]]:
     site_tags = SiteTags(preview.searcher, preview.layout)
-    drafts: set[tuple[str, str]] = set()
+    describer = Describer(preview.searcher, preview.layout)
     for finding in counting(report, "Drafting fixes", findings):
         page = preview.searcher.index.page(finding.path)
         try:
@@ -65,10 +65,8 @@ def _proposals(
             continue  # One file that cannot be edited does not stop the rest.
         if finding.code == "missing-tags":
             fix = tagged(edit, page, preview.layout, site_tags)
-        elif fix := described(edit, page, preview.layout, preview.searcher):
-            draft = page.edition, preview.read(fix.edits[0]).description.casefold()
-            fix = None if draft in drafts else fix
-            drafts.add(draft)
+        else:
+            fix = describer.fix(edit, page)
         if fix:
             yield finding, fix.edits[0]
 

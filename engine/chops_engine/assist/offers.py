@@ -32,16 +32,22 @@ _ENTRY_FIXES = 10
 """The most "Change to" fixes for one request, since each looks through every page."""
 
 
-def described(edit: Edit, page: Page, layout: Layout, searcher: Searcher) -> Fix | None:
-    """The fix for `missing-description`, unless its draft would repeat another page's."""
-    index, generator = searcher.index, layout.generator
-    draft = draft_description(page, edit.new, generator, index.analyzer)
-    if not draft or not (text := with_value(edit.new, generator, "description", draft)):
-        return None
-    others = (index.page(path) for path in index.doc_ids)
-    if any(p.description == draft and p.edition == page.edition for p in others):
-        return None
-    return Fix(f"{_verb(page)} description: “{excerpt(draft, 60)}”", lambda: [edit.to(text)])
+class Describer:
+    """Makes fixes for `missing-description`, no two of which give the same description."""
+
+    def __init__(self, searcher: Searcher, layout: Layout) -> None:
+        self._analyzer, self._generator = searcher.index.analyzer, layout.generator
+        pages = map(searcher.index.page, searcher.index.doc_ids)
+        self._taken = {(page.edition, page.description.casefold()) for page in pages}
+
+    def fix(self, edit: Edit, page: Page) -> Fix | None:
+        draft = draft_description(page, edit.new, self._generator, self._analyzer)
+        if not draft or (page.edition, draft.casefold()) in self._taken:
+            return None
+        if not (text := with_value(edit.new, self._generator, "description", draft)):
+            return None
+        self._taken.add((page.edition, draft.casefold()))
+        return Fix(f"{_verb(page)} description: “{excerpt(draft, 60)}”", lambda: [edit.to(text)])
 
 
 def tagged(edit: Edit, page: Page, layout: Layout, site_tags: SiteTags) -> Fix | None:
@@ -61,7 +67,7 @@ def page_fixes(
 ) -> Iterator[Fix]:
     fix = None
     if finding.code == "missing-description":
-        fix = described(Edit.unchanged(disk, page.path), page, layout, searcher)
+        fix = Describer(searcher, layout).fix(Edit.unchanged(disk, page.path), page)
     elif finding.code == "missing-tags":
         fix = tagged(Edit.unchanged(disk, page.path), page, layout, SiteTags(searcher, layout))
     if fix:
