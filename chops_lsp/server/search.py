@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from chops_engine import LiveView, Match, Result, as_json, merged
+from chops_engine import LiveView, Match, Result, Source, as_json, merged
 
 from ..text import printable
 from .folder import Folder
@@ -63,7 +63,7 @@ def _symbol(folder: Folder, match: Match) -> Json:
     return {
         "name": printable(match.title),
         "kind": _MODULE,
-        "location": location(folder.uri(match.path), match.line),
+        "location": location(folder.uri(match.source.path), match.source.line),
         "containerName": printable(match.heading),
     }
 
@@ -73,5 +73,18 @@ def search(ls: Server, asked: Subject) -> Json:
         found = _search(ls, query, lambda view: view.search(query, _RESULTS, evidence=True))
     else:
         found = _listing(ls)
-    results = [as_json(result) | {"uri": folder.uri(result.path)} for folder, result in found]
-    return {"stage": ls.stage, "results": results}
+    return {"stage": ls.stage, "results": [_result(folder, result) for folder, result in found]}
+
+
+def _result(folder: Folder, result: Result) -> Json:
+    """Each `uri` and its lines are the place to open, which for included text is the partial."""
+
+    def opening(source: Source) -> Json:
+        return {"uri": folder.uri(source.path), "line": source.line}
+
+    row: Json = as_json(result) | opening(result.source) | {"pageUri": folder.uri(result.path)}
+    for shown, section in zip(row["sections"], result.sections, strict=True):
+        shown.update(opening(section.source))
+    if result.source.path != result.path:
+        row["snippetLine"] = result.source.line
+    return row

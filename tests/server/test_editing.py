@@ -13,7 +13,7 @@ QUERIES, KNOWN = "fixtures/queries.toml", "fixtures/known-failures.toml"
 SITE = {
     **KEYWORD,
     "guides/kettles.md": page("Kettles", "Use vinegar on limescale.", tags=["water", "care"]),
-    "guides/pots.md": page("Pots", "Simmer soup.", tags=["stove"]),
+    "guides/pots.md": page("Pots", "Simmer soup.\n\n## Care\n\nDry them.", tags=["stove"]),
 }
 BODY = "\nA filter keeps the water in kettles free of scale. See below:\n"
 line_ends = pytest.mark.parametrize("newline", ["\n", "\r\n"], ids=["lf", "crlf"])
@@ -25,11 +25,21 @@ async def test_hovers_explain_cases_and_titles_but_not_prose(root):
         on_case = await editor.hover(QUERIES, 1)
         assert on_case.startswith("**Fails** “soup limescale vinegar”: the expected page is ")
         assert "1. Kettles · guides/kettles.md" in on_case
-        assert "**Kettles** wins with:\n\n- 'limescale' and 'vinegar', absent" in on_case
-        assert "Matched: 'soup' in text" in on_case
+        assert "Only **Kettles** has 'limescale' and 'vinegar'." in on_case
+        assert "Pots: “Simmer soup.” (line 7)" in on_case
+        assert "Kettles: “Use vinegar on limescale.” (line 7)" in on_case
+        head, _, *groups, score = (
+            [cell.strip() for cell in line.split("|")[2:-1]]
+            for line in on_case.split("\n")
+            if line.startswith("|")
+        )
+        assert head == ["Pots", "Kettles (1st)"]
+        for side in (0, 1):
+            assert sum(float(row[side]) for row in groups) == pytest.approx(float(score[side]))
         await editor.search("kettles")
         on_title = await editor.hover("guides/kettles.md", 1)
         assert "Last search, “kettles”: this page is **1st**" in on_title
+        assert "Kettles” (line 2)" in on_title
         assert "soup limescale vinegar" in await editor.hover("guides/pots.md", 2)
         assert await editor.hover("guides/kettles.md", 6) is None
 
@@ -126,9 +136,7 @@ async def test_a_stale_expect_is_mended_in_its_own_style(root, newline):
 async def test_a_query_is_recorded_in_a_new_file(root):
     async with editing(write(root, SITE)) as editor:
         for count, query in enumerate(['the "hard" water\\', "descale"], 1):
-            argument = {"uri": editor.uri("guides/kettles.md"), "query": query}
-            params = types.ExecuteCommandParams("chops.addQuery", [argument])
-            await editor.client.workspace_execute_command_async(params)
+            await editor.command("chops.addQuery", uri=editor.uri("guides/kettles.md"), query=query)
             await editor.until(lambda count=count: len(editor.applied) == count)
     assert [
         (case["q"], case["expect"]) for case in tomllib.loads(editor.text(QUERIES))["query"]
@@ -148,6 +156,7 @@ async def test_a_query_is_recorded_in_a_new_file(root):
             "/guides/pots/",
             '  "/guides/pots/"\n]',
         ),
+        (QUERIES, '[[query]]\nexpect = ["/guides/pots/#|"]', "/guides/pots/#care", '/#care"]'),
         ("new.md", "---\ntags: [care, wa|]\n---", "water", "tags: [care, water]"),
         ("new.md", "---\ntags:\n  - |\n---", "stove", "  - stove\n"),
         ("new.md", '+++\n[taxonomies]\ntags = ["😀", "|"]\n+++', "stove", '["😀", "stove"]'),
@@ -183,3 +192,73 @@ async def test_expect_leads_to_its_page_and_follows_a_rename(root):
             await editor.client.workspace_will_rename_files_async(types.RenameFilesParams([rename]))
         )
     assert editor.text(QUERIES) == cases(("limescale", "/howto/kettles/", "howto/pots.md"))
+
+
+async def test_an_anchor_leads_to_its_section(root):
+    async with editing(
+        write(root, {**SITE, QUERIES: cases(("dry", "/guides/pots/#care"))})
+    ) as editor:
+        params = types.DefinitionParams(**editor.at(QUERIES, 2, 14))
+        found = await editor.client.text_document_definition_async(params)
+        assert editor.text("guides/pots.md").split("\n")[found.range.start.line] == "## Care"
+        assert await editor.lenses("guides/pots.md") == ["✓ 1 of 1 query passes"]
+
+
+@pytest.mark.parametrize(
+    ("replace", "expect"),
+    [(False, ["guides/pots.md", "guides/kettles.md"]), (True, ["guides/kettles.md"])],
+)
+async def test_a_query_that_has_a_case_gets_no_second_one(root, replace, expect):
+    async with editing(write(root, {**SITE, QUERIES: cases(("soup", "guides/pots.md"))})) as editor:
+        uri = editor.uri("guides/kettles.md")
+        await editor.command("chops.addQuery", uri=uri, query="Soup", replace=replace)
+        await editor.until(lambda: editor.applied)
+    assert editor.text(QUERIES) == cases(("soup", *expect))
+
+
+async def test_an_explanation_can_be_asked_again_after_an_edit(root):
+    path = "guides/kettles.md"
+    async with editing(write(root, SITE)) as editor:
+        await editor.search("limescale")
+        shown = await editor.request("chops/explain", {"uri": editor.uri(path)})
+        assert "“limescale”: this page is **1st**" in shown.markdown
+        await editor.search("soup")
+        await editor.open(path, page("Kettles", "Boil water."))
+        again = await editor.request("chops/explain", shown.subject._asdict())
+        assert "“limescale”: this page is **not listed**" in again.markdown
+        await editor.edit(path, page("Kettles", "Limescale.", draft=True))
+        hidden = await editor.request("chops/explain", {"uri": editor.uri(path), "query": "boil"})
+        assert "Not searchable" in hidden.markdown
+
+
+@pytest.mark.parametrize("trigger", types.CodeActionTriggerKind)
+async def test_a_suggested_edit_mends_a_failing_case(root, trigger):
+    suite = cases(("vinegar limescale soup", "guides/pots.md"))
+    async with editing(write(root, {**SITE, QUERIES: suite})) as editor:
+        assert editor.codes() == {QUERIES: ["eval-failure"]}
+        action, _move = await editor.actions(QUERIES, 1, trigger_kind=trigger)
+        if trigger is types.CodeActionTriggerKind.Automatic:
+            assert action.edit is None
+            action = await editor.client.code_action_resolve_async(action)
+        assert [diagnostic.code for diagnostic in action.diagnostics] == ["eval-failure"]
+        editor.apply(action.edit)
+        await editor.until(lambda: editor.codes() == {}, 30)
+    assert editor.text(QUERIES) == suite
+
+
+async def test_fix_all_mends_a_file_in_one_edit(root):
+    async with editing(write(root, {**SITE, "filters.md": "# Filters\n" + BODY})) as editor:
+        assert editor.codes() == {"filters.md": ["missing-description", "missing-tags"]}
+        (action,) = await editor.actions("filters.md", 3, only=["source.fixAll"])
+        editor.apply(action.edit)
+        await editor.until(lambda: editor.codes() == {}, 30)
+
+
+async def test_actions_over_a_whole_file_do_not_grow_with_it(root):
+    suite = cases(*[("limescale", "guides/kettles.md"), ("vinegar", "guides/pots.md")] * 150)
+    async with editing(write(root, {**SITE, QUERIES: suite})) as editor:
+        actions = await editor.actions(QUERIES, 0, suite.count("\n"))
+    assert [action.title for action in actions] == [
+        "Move 150 failing cases to known failures",
+        "Move 300 cases to known failures",
+    ]

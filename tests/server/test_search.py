@@ -5,7 +5,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from editor import editing
-from support import KEYWORD, page, run_json, write
+from support import KEYWORD, cases, page, run_json, write
 
 GUIDE = page("Kettles", "Boil water.\n\n## Descaling\n\nUse vinegar on limescale.")
 
@@ -29,6 +29,8 @@ async def test_a_symbol_opens_at_its_best_section(root):
         assert (symbol.name, symbol.container_name) == ("Kettles", "Descaling")
         assert symbol.location.range.start.line == GUIDE.split("\n").index("## Descaling")
         (result,) = (await editor.request("chops/search", {"query": "limescale"})).results
+        assert (result.anchor, result.sections[0].anchor) == ("descaling", "descaling")
+        assert (result.sections[0].uri, result.sections[0].line) == (result.uri, result.line)
         assert [result.snippet[start:end] for start, end in result.highlights] == ["limescale"]
         assert sum(reason.points for reason in result.evidence) == pytest.approx(result.score)
 
@@ -103,6 +105,29 @@ async def test_folders_come_and_go(root):
         change("", "b")
         assert await editor.search("limescale") == ["a/kettles.md"]
         assert editor.codes() == {}
+
+
+async def test_folders_with_different_rankers_take_turns(root):
+    classic = {"chops-lsp.toml": 'stage = "keyword"\nranking = "classic"\n'}
+    write(root / "a", {**KEYWORD, **{f"{n}.md": page(f"P{n}", "Kettle care.") for n in range(25)}})
+    write(root / "b", {**classic, "care.md": page("Kettle care", "How to care for a kettle.")})
+    async with editing(root, folders=[root / "a", root / "b"]) as editor:
+        assert (await editor.search("kettle care"))[:2] == ["b/care.md", "a/0.md"]
+
+
+async def test_verdicts_come_before_the_encoder_has_read_every_page(root, real_model):
+    filler = {f"{n}.md": page(f"P{n}", f"Sentence {n} goes on. " * 900) for n in range(300)}
+    suite = cases(("limescale", "kettles.md"))
+    write(root, {**filler, "kettles.md": GUIDE, "fixtures/queries.toml": suite})
+    async with editing(root, wait=False) as editor:
+
+        async def judged():
+            return (await editor.request("chops/status")).cases
+
+        await editor.until(judged)
+        status = await editor.request("chops/status")
+        assert (status.stage, status.ready, status.cases.passing) == ("static", False, 1)
+        assert "so far" not in await editor.hover("fixtures/queries.toml", 1)
 
 
 async def test_a_lone_file_is_served_without_reading_its_folder(root, real_model):

@@ -5,7 +5,9 @@ import os
 from pathlib import Path
 
 from ..checks.baseline import Baseline
+from ..checks.cases import Case
 from ..storage import git
+from ..workspace.catalog import Catalog
 from ..workspace.workspace import Workspace
 
 
@@ -14,8 +16,14 @@ class Head:
         self._root = root
         self._commit: str | None = None
         self._baseline: Baseline | None = None
+        self._at_start = Catalog()
+        self._cases_at_start: list[Case] = []
         self._stamp = self._repository_stamp()
         self.stale = True
+
+    def mark_start(self, workspace: Workspace) -> None:
+        """Where git has no baseline, the pages as they are now stand in."""
+        self._at_start, self._cases_at_start = workspace.catalog, []
 
     def touched(self) -> bool:
         """Whether the repository has changed since the last call. A new one has no watch yet."""
@@ -42,7 +50,12 @@ class Head:
         """The baseline was judged with settings or models that no longer hold."""
         self._baseline = None
 
-    def baseline(self, workspace: Workspace) -> Baseline | None:
+    def baseline(self, workspace: Workspace, cases: list[Case]) -> Baseline:
         self.moved()
-        self._baseline = self._baseline or Baseline.at_head(workspace, self._commit)
+        self._cases_at_start = self._cases_at_start or cases
+        self._baseline = (
+            self._baseline
+            or Baseline.at_head(workspace, self._commit)
+            or Baseline(self._at_start, self._cases_at_start)
+        )
         return self._baseline

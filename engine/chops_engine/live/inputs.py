@@ -1,5 +1,6 @@
 """The files and folders that a site's findings depend on."""
 
+import functools
 import os
 from pathlib import Path
 
@@ -12,15 +13,17 @@ from ..workspace.workspace import Workspace
 from .links import Links
 
 SETTINGS_FILES = (CONFIG, SITE_SEARCH_CONFIG, LOCK)
+_IGNORE_FILE = ".gitignore"
 
 
 class Inputs:
-    """As of one walk. Immutable, since the watcher's threads read it."""
+    """As of one walk. The watcher's threads read it, so it is replaced and never changed."""
 
     def __init__(self, workspace: Workspace, layout: Layout) -> None:
         settings, listing = workspace.settings, workspace.listing
         self.root = workspace.disk.root
         self._layout, self._listing = layout, listing
+        self._reader = workspace.reader
         self._included = frozenset(workspace.catalog.included)
         self.files = self._included | {*SETTINGS_FILES, settings.queries, settings.known_failures}
         """Those that are read by name, whether or not they exist."""
@@ -34,8 +37,16 @@ class Inputs:
     def hold_for(self, workspace: Workspace) -> bool:
         return (
             workspace.listing is self._listing
+            and workspace.reader is self._reader
             and workspace.catalog.included.keys() == self._included
         )
+
+    @functools.cached_property
+    def has_ignore_files(self) -> bool:
+        above = {
+            parent for folder in self._listing.folders for parent in (folder, *parents(folder))
+        }
+        return any(os.path.lexists(self.root / folder / _IGNORE_FILE) for folder in above)
 
     def _is_folder(self, path: str) -> bool:
         return os.path.isdir(self.root / path)
@@ -48,7 +59,8 @@ class Inputs:
         return path in SETTINGS_FILES or self._layout.depends_on(path)
 
     def matters(self, path: str) -> bool:
-        return is_listed(path) or path in self.files or is_ignore_file(path) or self.is_config(path)
+        read = is_listed(path) or path in self.files or self._reader.shapes_others(path)
+        return read or is_ignore_file(path) or self.is_config(path)
 
     def folder_matters(self, path: str) -> bool:
         skipped = self._listing.skipped
@@ -66,7 +78,7 @@ class Inputs:
 
 
 def is_ignore_file(path: str) -> bool:
-    return path.rpartition("/")[2] == ".gitignore"
+    return path.rpartition("/")[2] == _IGNORE_FILE
 
 
 def identity(place: Path) -> object:

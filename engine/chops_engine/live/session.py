@@ -7,7 +7,6 @@ from typing import Any, Protocol
 from ..base.errors import ChopsError
 from ..base.progress import counting
 from ..base.stages import Stage
-from ..checks.baseline import Baseline
 from ..checks.cases import Suite, load_suite
 from ..checks.check import standing_findings
 from ..checks.gate import require_pages
@@ -16,7 +15,6 @@ from ..config.settings import LOCK
 from ..models.loader import Loader
 from ..sites.layout import find_root
 from ..storage.disk import Disk, OpenFiles
-from ..workspace.catalog import Catalog
 from ..workspace.workspace import Workspace
 from .configuration import Configuration, read_configuration
 from .documents import Documents
@@ -68,8 +66,6 @@ class Session:
         )
         self._head = Head(root.path)
         self._watch = Watch(root.path, lambda changes: inbox.post(changes, SETTLING))
-        self._at_start = Catalog()
-        """The baseline where git has none."""
         self._configuration: Configuration
         self._workspace: Workspace
         self._inputs: Inputs | None = None
@@ -102,8 +98,8 @@ class Session:
         outdated = outdated or (bool(suite.cases) and self._head.moved())
         if outdated or changes.rescan or changes.paths:
             standing = self._configuration.problems or standing_findings(self._workspace, suite)
-            evaluation = None if outdated else self.view.evaluation
-            self._show(suite=suite, standing=standing, evaluation=evaluation, problem=problem)
+            pending = {"evaluation": None, "judge_searcher": None} if outdated else {}
+            self._show(suite=suite, standing=standing, problem=problem, **pending)
         self._end_loading()
         self._publish()
         return outdated
@@ -122,7 +118,7 @@ class Session:
         )
         self._workspace = workspace
         workspace.scan()
-        self._at_start = workspace.catalog
+        self._head.mark_start(self._workspace)
         if unsaved := self._follow_documents():
             workspace.refresh(unsaved)
             self._inbox.post(Changes(unsaved))  # Any that is a config has yet to take effect.
@@ -167,7 +163,7 @@ class Session:
         self._head.forget()
         if new.content != old.content:
             self._workspace.scan()
-            self._at_start = self._workspace.catalog
+            self._head.mark_start(self._workspace)
         return True
 
     def _follow_inputs(self, *, git_changed: bool) -> None:
@@ -243,11 +239,12 @@ class Session:
         workspace = self._workspace
         if self.view.settled or workspace.searcher().stage != workspace.settings.stage:
             return
-        baseline = self._head.baseline(workspace) or Baseline(self._at_start)
+        baseline = self._head.baseline(workspace, self.view.suite.cases)
         cases = counting(
             self._listener.working, "Running the labelled queries", self.view.suite.cases
         )
-        self._show(evaluation=(yield from evaluate(workspace, cases, baseline)))
+        evaluation = yield from evaluate(workspace, cases, baseline)
+        self._show(evaluation=evaluation, judge_searcher=workspace.searcher())
         self._publish()
         yield None
 

@@ -28,6 +28,8 @@ class LiveView(View):
     """The findings that need no model."""
     evaluation: Evaluation | None = None
     """None while it is pending or cannot be had."""
+    judge_searcher: Searcher | None = None
+    """That of `evaluation`."""
     problem: str | None = None
     """Why the labelled queries cannot be run."""
 
@@ -43,7 +45,7 @@ class LiveView(View):
     @property
     def judged(self) -> View:
         """The site at the stage of its verdicts, which searches may not have reached yet."""
-        return View(self.evaluation.searcher, self.catalog) if self.evaluation else self
+        return View(self.judge_searcher or self.searcher, self.catalog)
 
     def judge_and_explain(self, case: Case) -> tuple[CaseResult, Explanation]:
         """One search, unless the case has no verdict yet."""

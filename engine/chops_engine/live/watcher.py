@@ -99,7 +99,9 @@ class Watcher(events.FileSystemEventHandler):
 
     def _changes_at(self, place: Path, is_folder: bool) -> Changes | None:
         if place.name == ".git" or any(map(place.is_relative_to, self._git)):
-            return None if place.suffix == ".lock" or place.name == "index" else Changes(git=True)
+            if place.name == "index":  # A file that git tracks is a page, ignored or not.
+                return Changes(rescan=True) if self._inputs.has_ignore_files else None
+            return None if place.suffix == ".lock" else Changes(git=True)
         path = self._inputs.path_of(place)
         if path is None:
             return None
