@@ -15,7 +15,6 @@ from chops_engine import (
     ChopsError,
     EvalReport,
     Explanation,
-    ModelUnavailable,
     PageText,
     Results,
     Site,
@@ -63,31 +62,23 @@ class Proposals:
     also_mended: tuple[str, ...]
 
 
+def _encodable(text: str) -> str:
+    """A file name that is not UTF-8 holds surrogates, which the transport cannot send."""
+    return text.encode(errors="replace").decode()
+
+
 def _reply(result: object, *notes: str) -> CallToolResult:
-    value = as_json(result)
-    texts = [json.dumps(value, ensure_ascii=False, separators=(",", ":")), *notes]
-    return CallToolResult(content=[TextContent(text=t) for t in texts], structured_content=value)
+    text = _encodable(json.dumps(as_json(result), ensure_ascii=False, separators=(",", ":")))
+    content = [TextContent(text=each) for each in (text, *map(_encodable, notes))]
+    return CallToolResult(content=[*content], structured_content=json.loads(text))
 
 
 def _refusal(error: ChopsError) -> CallToolResult:
-    return CallToolResult(content=[TextContent(text=str(error))], is_error=True)
+    return CallToolResult(content=[TextContent(text=_encodable(str(error)))], is_error=True)
 
 
 def _warnings(site: Site) -> list[str]:
     return [f"Warning: {problem}" for problem in site.problems]
-
-
-def _ranked(site: Site, query: str, work: Callable[[View], object]) -> CallToolResult:
-    """Answer at the best stage that can be had, and say so if that is a lesser one."""
-    if not query.strip():
-        raise ChopsError("the query is blank")
-    notes = _warnings(site)
-    try:
-        view = site.wait()
-    except ModelUnavailable as error:
-        view = site.view
-        notes.append(f"Warning: searching at the {view.stage} stage only: {error}")
-    return _reply(work(view), *notes)
 
 
 def _read(site: Site, page: str, anchor: str | None) -> CallToolResult:
@@ -133,13 +124,22 @@ def create_server(keeper: Keeper) -> MCPServer:
         except ChopsError as error:
             return _refusal(error)
 
+    def ranked(site: Site, query: str, work: Callable[[View], object]) -> CallToolResult:
+        if not query.strip():
+            raise ChopsError("the query is blank")
+        view, problem = keeper.best_view(site)
+        lesser = (
+            [f"Warning: searching at the {view.stage} stage only: {problem}"] if problem else []
+        )
+        return _reply(work(view), *_warnings(site), *lesser)
+
     @tool
     async def search(query: Query, limit: Limit = 10) -> Annotated[CallToolResult, Results]:
         """Find docs pages by word and by meaning, best first, each at its best section.
 
         A query that the docs do not answer gives no results.
         """
-        return await answer(lambda site: _ranked(site, query, lambda v: v.search(query, limit)))
+        return await answer(lambda site: ranked(site, query, lambda v: v.search(query, limit)))
 
     @tool
     async def read(
@@ -156,7 +156,7 @@ def create_server(keeper: Keeper) -> MCPServer:
 
         def work(site: Site) -> CallToolResult:
             path = site.locate(page) if page else None
-            return _ranked(site, query, lambda view: view.explain(query, path))
+            return ranked(site, query, lambda view: view.explain(query, path))
 
         return await answer(work)
 

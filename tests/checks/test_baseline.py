@@ -44,6 +44,13 @@ def test_a_page_renamed_and_gutted_while_its_label_follows(site, title):
     assert "'limescale' no longer occurs in docs/new.md" in regressions(site)
 
 
+def test_the_labels_of_another_file_are_read_as_they_were(site):
+    commit(write(site, {"other.toml": cases(("remove", "/kettles/"))}))
+    (site / "docs/kettles.md").unlink()
+    write(site, {"docs/new.md": page("Boilers"), "other.toml": cases(("remove", "/new/"))})
+    assert run(site, "eval", "--against", "HEAD", "--queries", site / "other.toml").exit_code == 1
+
+
 def test_a_new_label_is_judged_on_the_page_as_it_was_before_its_move(site):
     commit(site)
     (site / "docs/kettles.md").unlink()

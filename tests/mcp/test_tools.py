@@ -146,6 +146,23 @@ async def test_a_long_report_keeps_what_matters_and_says_that_it_was_cut(site):
     assert [case["expect"] for case in evaluation.structured_content["cases"]] == [["/1/"]]
 
 
+async def test_without_its_model_search_goes_on_and_no_gate_passes(site):
+    write(site, {"chops-lsp.toml": 'model = "./missing"'})
+    async with agent(site) as client:
+        reply = await client.call_tool("search", {"query": "soup"})
+        assert reply.structured_content["stage"] == "keyword" and "missing" in reply.content[1].text
+        assert "missing" in await refusal(client, "evaluate")
+        assert not (await call(client, "check"))["passed"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems refuse such a name.")
+async def test_a_file_name_that_is_not_text_is_reported(site):
+    write(site, {os.fsdecode(b"docs/caf\xe9.md"): "# Cafe"})
+    async with agent(site) as client:
+        findings = (await call(client, "check"))["findings"]
+    assert ("docs/caf?.md", "unreadable-page") in [(f["path"], f["code"]) for f in findings]
+
+
 async def test_suggest_only_proposes(site):
     async with agent(site) as client:
         reply = await call(client, "suggest", query="simmer water", page="/kettles/")

@@ -42,7 +42,9 @@ def suite_to_run(workspace: Workspace, options: Options) -> Suite:
 
 def run(workspace: Workspace, report: Report, options: Options) -> EvalReport:
     suite = suite_to_run(workspace, options)
-    baseline = None if options.against is None else Baseline.named(workspace, options.against)
+    baseline = None
+    if options.against is not None:
+        baseline = Baseline.named(workspace, options.against, options.queries)
     note = None
     if baseline and baseline.is_empty:
         note = f"{options.against} has none of this site's pages, so every gate case must pass"

@@ -34,14 +34,14 @@ class Baseline:
         self._outcomes: dict[_Key, Outcome] = {}
 
     @classmethod
-    def at(cls, workspace: Workspace, commit: str) -> "Baseline":
-        revision = read_revision(workspace, commit)
+    def at(cls, workspace: Workspace, commit: str, queries: str | None = None) -> "Baseline":
+        revision = read_revision(workspace, commit, queries)
         return cls(revision.catalog, revision.suite.cases, revision)
 
     @classmethod
-    def named(cls, workspace: Workspace, ref: str) -> "Baseline":
+    def named(cls, workspace: Workspace, ref: str, queries: str | None = None) -> "Baseline":
         """The baseline at a git revision. An error says why git cannot give it."""
-        return cls.at(workspace, require_commit(workspace.disk.root, ref))
+        return cls.at(workspace, require_commit(workspace.disk.root, ref), queries)
 
     @classmethod
     def at_head(cls, workspace: Workspace, commit: str | None) -> "Baseline | None":

@@ -1,5 +1,6 @@
 """Reads a site as it was at a git commit."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from ..config.settings import CONFIG, SITE_SEARCH_CONFIG, Settings, resolve
@@ -20,10 +21,11 @@ class Revision(NamedTuple):
     suite: Suite
 
 
-def read_revision(workspace: Workspace, commit: str) -> Revision:
+def read_revision(workspace: Workspace, commit: str, queries: str | None = None) -> Revision:
     """Only the pages that differ from today's are parsed.
 
     Today's settings stand in where the commit's are broken, or it did not use this tool yet.
+    `queries` names the gate's file in place of the config.
     """
     today = workspace.settings
     with open_commit(today.root, commit) as tree:
@@ -36,4 +38,5 @@ def read_revision(workspace: Workspace, commit: str) -> Revision:
         pages = workspace.catalog.pages
         known = Catalog(pages, {path: page.digest for path, page in pages.items()})
         catalog, _ = known.updated(SiteReader(layout, tree, stamps), stamps)
-        return Revision(commit, settings, layout, catalog, load_suite(settings, tree.read))
+        suite = load_suite(replace(settings, queries=queries or settings.queries), tree.read)
+        return Revision(commit, settings, layout, catalog, suite)

@@ -45,6 +45,7 @@ def gone_terms(outcome: Outcome, index: Reader, old_pages: Iterable[Page]) -> li
     old page held it and the query turns on it.
     """
     case, top, analyzer = outcome.case, outcome.top, index.analyzer
+    kind = case.kind.lower()
     pieces = [piece for piece in case.q.split() if not piece.startswith(_FILTERS)]
     words = {word for piece in pieces for word in analyzer.words(piece)[0]}
     terms = [t for t in _terms(pieces, analyzer) if t in words or not is_plain(t)]
@@ -56,9 +57,9 @@ def gone_terms(outcome: Outcome, index: Reader, old_pages: Iterable[Page]) -> li
 
     def is_exact(term: str) -> bool:
         identifier = _is_identifier(term)
-        if case.kind == _EXACT and (identifier or term in words):
+        if kind == _EXACT and (identifier or term in words):
             return True
-        if identifier and len(pieces) == 1 and case.kind not in _INEXACT_KINDS:
+        if identifier and len(pieces) == 1 and kind not in _INEXACT_KINDS:
             return True
         return (not is_plain(term) or len(pieces) <= _FEW_WORDS) and term in old_terms()
 
