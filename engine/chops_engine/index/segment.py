@@ -5,6 +5,7 @@ such as phrases and sections, and the postings are derived from them to answer q
 all pages.
 """
 
+import array
 import itertools
 import re
 from bisect import bisect_left, bisect_right
@@ -188,12 +189,12 @@ def build(pages: Sequence[Page], schema: Schema) -> Segment:
     analyzer = schema.analyzer
     piece_ids = _numbering()
     number = piece_ids.__getitem__
-    stream: list[int] = []
+    stream = array.array("i")
     ends, fields, parts, of_page = [0], [], [], [0]
     for page in pages:
         for span_field, part, text in schema.spans(page):
             if text:
-                stream += map(number, text.split())
+                stream.fromlist(list(map(number, text.split())))
                 ends.append(len(stream))
                 fields.append(span_field)
                 parts.append(part)
@@ -211,15 +212,15 @@ def build(pages: Sequence[Page], schema: Schema) -> Segment:
         edges.append(len(flat))
 
     # Within a span the other forms follow all the words, so that phrases stay adjacent.
-    rows = np.array(stream, np.int64) * 2
-    del stream
-    span_ends, table, bounds = np.array(ends), np.array(flat, np.int32), np.array(edges)
-    halves = []
-    for half in (0, 1):
-        positions, lengths = select_rows(bounds, rows + half)
-        halves.append((table[positions], starts_of(lengths)[span_ends]))
-    (in_order_ids, in_order_starts), (other_ids, other_starts) = halves
-    tokens = np.insert(in_order_ids, in_order_starts[1:].repeat(np.diff(other_starts)), other_ids)
+    pieces, span_ends = np.frombuffer(stream, np.intc), np.array(ends)
+    table, bounds = np.array(flat, np.int32), np.array(edges, np.int32)
+    positions, lengths = select_rows(bounds, 2 * pieces)
+    in_order_ids, in_order_starts = table[positions], starts_of(lengths)[span_ends]
+    with_others = np.flatnonzero((bounds[2::2] > bounds[1::2])[pieces])
+    positions, lengths = select_rows(bounds, 2 * pieces[with_others] + 1)
+    other_starts = starts_of(lengths)[with_others.searchsorted(span_ends)]
+    places = in_order_starts[1:].repeat(np.diff(other_starts))
+    tokens = np.insert(in_order_ids, places, table[positions])
 
     starts = in_order_starts + other_starts
     kinds = np.array(fields, np.int8), np.array(parts, np.int32)
