@@ -36,6 +36,7 @@ class Options(NamedTuple):
     sweep_rrf_k: list[float] | None = None
     sweep_rrf_alpha: list[float] | None = None
     format: str = "text"
+    site: Path | None = None
 
     @property
     def sweeping(self) -> bool:
@@ -46,6 +47,8 @@ def run(request: Request, options: Options) -> int:
     gates = [options.against is not None, options.fail_under is not None]
     if sum([options.sweeping, options.coverage, *gates]) > 1:
         raise ChopsError("choose one of --fail-under, --against, --coverage and a sweep")
+    if options.site and (options.sweeping or options.coverage):
+        raise ChopsError("--site cannot go with --coverage or a sweep")
     try:
         with request.open() as site:
             return _run(request, site, options)
@@ -74,6 +77,7 @@ def _run(request: Request, site: Site, options: Options) -> int:
         kinds=options.kind,
         fail_under=options.fail_under,
         explain=options.explain,
+        site=options.site,
     )
     return show_report(request, report, options)
 

@@ -11,6 +11,7 @@ import click
 from chops_engine import KNOBS, ChopsError
 
 from .. import __version__
+from .exporting import export
 from .options import Numbers, Request, report_format, site_options, workspace_options
 from .terminal import warn
 
@@ -91,6 +92,12 @@ def explain(request: Request, query: str, page: str | None) -> None:
 @click.option("--kind", multiple=True, help="Run only cases of this kind.")
 @click.option("--fail-under", type=click.FloatRange(0, 1), help="Gate on recall@1 instead.")
 @click.option("--against", metavar="REF", help="Compare with a git revision; gate on regressions.")
+@click.option(
+    "--site",
+    metavar="BUILT",
+    type=click.Path(path_type=Path),
+    help="Judge the search exported there.",
+)
 @click.option("--explain", is_flag=True, help="Explain each case that does not pass.")
 @click.option("--coverage", is_flag=True, help="List the pages that the cases do not protect.")
 @click.option("--sweep-rrf-k", type=Numbers("rrf_k"), help="Print recall at each of these.")
@@ -174,6 +181,9 @@ def init(request: Request) -> None:
     from . import setting_up
 
     setting_up.init(request)
+
+
+cli.add_command(export)
 
 
 @cli.group()

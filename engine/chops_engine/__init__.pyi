@@ -1,3 +1,4 @@
+from .api.publishing import ExportReport as ExportReport
 from .api.results import CaseResult as CaseResult
 from .api.results import CheckReport as CheckReport
 from .api.results import Coverage as Coverage
@@ -64,6 +65,7 @@ from .config.settings import KNOBS as KNOBS
 from .config.settings import LOCK as LOCK
 from .config.settings import RANKINGS as RANKINGS
 from .config.settings import Settings as Settings
+from .export.preview import Preview as Preview
 from .live.completion import complete as complete
 from .live.documents import Documents as Documents
 from .live.files import FileView as FileView

@@ -27,13 +27,16 @@ class Options(NamedTuple):
     fail_under: float | None = None
     explain: bool = False
 
+    def validate(self) -> None:
+        if self.fail_under is not None and self.against is not None:
+            raise ChopsError("gate on recall or on regressions, not on both")
+        if self.fail_under is not None and not 0 <= self.fail_under <= 1:
+            raise ChopsError(f"the recall to gate on must be from 0 to 1, not {self.fail_under}")
+
 
 def suite_to_run(workspace: Workspace, options: Options) -> Suite:
     """The cases that the options select, once it is clear that running them would check."""
-    if options.fail_under is not None and options.against is not None:
-        raise ChopsError("gate on recall or on regressions, not on both")
-    if options.fail_under is not None and not 0 <= options.fail_under <= 1:
-        raise ChopsError(f"the recall to gate on must be from 0 to 1, not {options.fail_under}")
+    options.validate()
     gate.require_pages(workspace)
     suite = gate.select_cases(workspace, options.queries, options.kinds)
     gate.require_gate(workspace, suite, options.queries, options.kinds)

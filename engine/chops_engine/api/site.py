@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from ..assist.edit import Edit
     from ..assist.fixing import Fixes
     from ..assist.suggestions import Suggestions
+    from .publishing import ExportReport
     from .tuning import Calibration, Sweep
 
 
@@ -168,10 +169,21 @@ class Site:
         kinds: Collection[str] = (),
         fail_under: float | None = None,
         explain: bool = False,
+        site: StrPath | None = None,
     ) -> EvalReport:
-        """Run the labelled queries, and decide the gate."""
+        """Run the labelled queries, on the export in the folder `site` if given, and gate."""
         options = evaluating.Options(against, _name(queries), kinds, fail_under, explain)
+        if site is not None:
+            from . import publishing
+
+            return publishing.evaluate(self._workspace, self._progress, Path(site), options)
         return evaluating.run(self._workspace, self._progress, options)
+
+    def export(self, built: StrPath, *, inject: bool = False) -> "ExportReport":
+        """Write the search for the site that was built in a folder, and gate on it."""
+        from .publishing import export
+
+        return export(self._workspace, self._progress, Path(built), inject)
 
     def coverage(self, *, queries: StrPath | None = None, kinds: Collection[str] = ()) -> Coverage:
         """The pages whose ranking no case would notice going wrong."""

@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 
 from ..pages.html import HtmlPage
-from ..pages.page import CODE, Page, Section
+from ..pages.html_sections import Content
+from ..pages.page import CODE, PROSE, Page, Section
 from .merging import letters
 
 _EDGE_BLOCKS = 3
@@ -28,18 +29,30 @@ def without_theme_lines(
     counts = Counter(line for html in pages.values() for line in set(_edges(html)))
     lines = {line for line, count in counts.items() if count >= _FEWEST_PAGES}
     cleaned = dict(pages)
-    for url, html in pages.items() if lines else ():
+    for url, html in pages.items():
         theirs = lines.intersection(_edges(html))
-        if theirs and url in sources:
+        if url not in sources:
+            theirs = {line for line in theirs if counts[line] >= _SHARE * len(pages)}
+        elif theirs := theirs | _bare_links(html):
             written = letters("".join(section.text for section in sources[url].sections))
             theirs = {line for line in theirs if letters(line) not in written}
-        else:
-            theirs = {line for line in theirs if counts[line] >= _SHARE * len(pages)}
         if theirs:
             sections = [_without(section, theirs) for section in html.content.sections]
             kept = [section for section in sections if section.text or section.heading]
-            cleaned[url] = html._replace(content=html.content._replace(sections=kept))
+            links = [link for link in html.content.links if link[0] not in theirs]
+            cleaned[url] = html._replace(content=Content(kept, links))
     return cleaned
+
+
+def _bare_links(html: HtmlPage) -> set[str]:
+    """The blocks that are only a link, as "Next" is, or an entry of a generated menu."""
+    labels = {label for label, _ in html.content.links}
+    return {
+        text
+        for section in html.content.sections
+        for kind, text in zip(section.kinds, section.text.split("\n"), strict=False)
+        if kind == PROSE and text in labels
+    }
 
 
 def is_listing(html: HtmlPage, links: int) -> bool:

@@ -74,8 +74,9 @@ def title_of(url: str, html: HtmlPage) -> str:
 def _has_heading(page: Page, headline: Section) -> bool:
     """Whether the author wrote this heading, and not the theme from the page's title."""
     written = _headline(page.sections)
-    is_title = letters(headline.heading) in map(letters, (page.title, *page.aliases))
-    return not is_title or bool(written and letters(written.heading) == letters(headline.heading))
+    if written and letters(written.heading) == letters(headline.heading):
+        return True
+    return letters(headline.heading) not in map(letters, (page.title, *page.aliases))
 
 
 def _without_heading(sections: Sequence[Section], headline: Section) -> list[Section]:

@@ -118,11 +118,15 @@ def _guessed(body: Node) -> list[Node]:
     if mains := [main for main in body.css(_MAIN) if "hidden" not in main.attributes]:
         inner = mains[0].css(_MAIN)
         return [inner[-1]]
-    articles = _outermost(body.css("article"))
-    if len(articles) == 1:
-        return articles
-    named = _outermost(body.css(_NAMED_MAIN))
-    return named if len(named) == 1 else [body]
+    for selector in ("article", _NAMED_MAIN):
+        found = _outermost(body.css(selector))
+        if len(found) == 1 and 2 * _prose_length(found[0]) >= _prose_length(body):
+            return found
+    return [body]
+
+
+def _prose_length(node: Node) -> int:
+    return sum(len(paragraph.text()) for paragraph in node.css("p"))
 
 
 def _outermost(nodes: list[Node]) -> list[Node]:

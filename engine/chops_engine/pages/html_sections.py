@@ -137,7 +137,8 @@ class _Reader:
         elif tag == "a":
             self.link(node, attributes.get("href") or "", depth)
         elif tag in _INLINE:
-            self.children(node, depth)
+            if not (self.in_heading and "badge" in (attributes.get("class") or "").lower()):
+                self.children(node, depth)
         elif tag == "em" or tag == "strong":
             self.stressed(node, depth)
         elif tag == "br":

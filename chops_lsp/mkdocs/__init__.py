@@ -1,0 +1,1 @@
+"""The MkDocs plugin, which `plugins: [chops]` turns on."""
