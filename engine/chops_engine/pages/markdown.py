@@ -71,6 +71,8 @@ class Dialect(NamedTuple):
     """Whether the text may hold imports and JSX."""
     emoji: bool = False
     """Whether `:name:` is shown as a picture."""
+    cross_references: bool = False
+    """Whether `[text][name]` is a link even where the page does not define the name."""
 
 
 class Body(NamedTuple):
@@ -109,6 +111,10 @@ def _strip_html(match: re.Match[str]) -> str:
     return f" {shown} {breaks}"
 
 
+def _cross_reference(link: Any) -> tuple[str, str] | None:
+    return None if link["link_type"] == "Shortcut" else ("", "")
+
+
 def _is_escaped(text: str, data: bytes, start: int, end: int) -> bool:
     """Whether the bracket that opens some text was typed as an entity or behind a backslash."""
     return data[start - 1 : start] == b"\\" or (len(text) == 1 and end - start > 1)
@@ -120,7 +126,8 @@ def _spaced(text: str) -> str:
 
 class _Reader:
     def __init__(self, line: int, dialect: Dialect) -> None:
-        self.mdx, self.emoji = dialect
+        self.mdx, self.emoji = dialect.mdx, dialect.emoji
+        self.undefined = _cross_reference if dialect.cross_references else None
         self.sections: list[Section] = []
         self.headings: list[tuple[int | None, Heading]] = []
         self.links: list[tuple[str, str]] = []
@@ -216,7 +223,10 @@ class _Reader:
         leads = in_heading = False  # `leads`: the next inline opens a list item.
         fence: Any = None
         event: Any
-        for event, span in pyromark.events_with_range(data.decode(), options=_OPTIONS):
+        events = pyromark.events_with_range(
+            data.decode(), options=_OPTIONS, broken_link_callback=self.undefined
+        )
+        for event, span in events:
             if type(event) is str:
                 if pieces:
                     pieces.append("\n")

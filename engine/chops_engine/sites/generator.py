@@ -113,6 +113,7 @@ class Generator:
     mdx = False
     """Whether `.md` files may hold imports and JSX too."""
     emoji = False
+    cross_references = False
 
     def __init__(self, config: ConfigFile) -> None:
         self.folder = config.folder

@@ -183,9 +183,8 @@ class SiteReader:
         first_line = source.text.count("\n", 0, front.body) + 1
         text = expansion.expand(source.text[front.body :], source.path, first_line)
         mdx = self.generator.mdx or source.path.lower().endswith(".mdx")
-        body = parse_body(
-            text, 0 if expansion.places else first_line, Dialect(mdx, self.generator.emoji)
-        )
+        dialect = Dialect(mdx, self.generator.emoji, self.generator.cross_references)
+        body = parse_body(text, 0 if expansion.places else first_line, dialect)
         if expansion.places:
             body.sections[:] = (expansion.locate(section, source.path) for section in body.sections)
         return self._anchored(body, source.path, mdx), body.links

@@ -204,7 +204,11 @@ class Jekyll(Generator):
                 shared = join(page.mount.folder, self.includes_folder)
                 folder = posixpath.dirname(page.path) if found["relative"] else shared
                 values = filled(r"\{\{-? *include\.([\w-]+)[^{}]*\}\}", found["values"])
-                yield Include(*found.span(), [join(folder, found["name"].lstrip("/"))], values)
+                start = found.start()
+                if found[0].startswith("{%-"):  # It takes the spaces before it along.
+                    line = text.rfind("\n", 0, start) + 1
+                    start = line + len(text[line:start].rstrip())
+                yield Include(start, found.end(), [join(folder, found["name"].lstrip("/"))], values)
 
     def tag_group(self, path: str) -> str | None:
         return "posts" if "_posts/" in path else "pages"

@@ -164,6 +164,7 @@ class MkDocs(Generator):
         self.nav = dict(reversed(list(_nav(config.items("nav"), ()))))
         toc = extension.get("toc", unset)
         self.slugs = _Slugs.of(toc.value("slugify"), toc.get("separator", "-"), _Slugs())
+        self.cross_references = "mkdocstrings" in plugin or "autorefs" in plugin
         self.emoji = "emoji" in extension
         snippets = extension.get("snippets", unset).strings("base_path") or (".",)
         self.snippet_folders = [config.path(folder) for folder in snippets]

@@ -1,5 +1,6 @@
 """VitePress."""
 
+import html
 import posixpath
 import re
 import unicodedata
@@ -22,7 +23,7 @@ _NO_PAGE = r"(^|/)dist/|\[\w+\]"
 _PARAMETER = r":(\w+)(?:\(((?:[^()\\]|\\.)+)\))?([*+?]?)|\(((?:[^()\\]|\\.)+)\)"
 _PUNCTUATION = r"""[\s~`!@#$%^&*()\-_+=\[\]{}|\\;:"'“”‘’<>,.?/]+"""
 _INCLUDE = (
-    r"<!--\s*+@include:\s*+(?P<name>[^#{}<>\n]+?)(?:#(?P<part>[\w-]++))?"
+    r"<!--\s*+@include:\s*+(?P<name>[^#{}<>\n]+?)(?:#(?P<part>[\w-]+?))?"
     r"(?:\{(?P<first>\d{0,9}),(?P<last>\d{0,9})\})?\s*+-->"
 )
 _SNIPPET = r"^[ \t]*+(?P<line><<< ++(?P<name>[^\s#{\[]++)(?:#(?P<part>[\w-]++))?.*+)"
@@ -104,7 +105,11 @@ def _slug(text: str) -> str:
 
 
 def _anchor(heading: Heading) -> str:
-    return _slug(heading.shown)
+    text = heading.shown
+    for entity in re.findall(r"&#?\w{1,32};", heading.source):  # They stay as they were typed.
+        if not any(entity in code for code in heading.code):
+            text = text.replace(html.unescape(entity), f"-{entity[1:-1]}-", 1)
+    return _slug(text)
 
 
 def _region(name: str) -> Select:
