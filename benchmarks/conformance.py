@@ -27,6 +27,7 @@ FIXTURES = Path(__file__).parent.parent / "fixtures" / "generators"
 BUILT = "_built"
 HEADINGS = "h1, h2, h3, h4, h5, h6"
 UNSEARCHED = "script, style, button, .sr-only, [data-pagefind-ignore], .lang, .md-tags, .md-post"
+SWITCHES = {"ASTRO_TELEMETRY_DISABLED": "1", "DOCUSAURUS_NO_PERSISTENT_CACHE": "true"}
 SHOWN_MISSES = 10
 
 
@@ -45,7 +46,9 @@ BUILDS = {
     "jekyll": Build(f"jekyll build -d {BUILT}", "jekyll -v", "main"),
     "mdbook": Build(f"mdbook build -d {BUILT}", "mdbook -V", "main", r"^/(404|print|toc)\.html$"),
     "vitepress": Build(
-        f"vitepress build --outDir {BUILT}", "npm pkg get version --prefix node_modules/vitepress", ".vp-doc"
+        f"vitepress build --outDir {BUILT}",
+        "npm pkg get version --prefix node_modules/vitepress",
+        ".vp-doc",
     ),
     "starlight": Build(
         f"astro build --outDir {BUILT}",
@@ -86,8 +89,10 @@ def observed(built: Path, build: Build) -> dict[str, Any]:
 
 def run(command: str, site: Path) -> str:
     path = os.pathsep.join([str(site / "node_modules" / ".bin"), os.environ["PATH"]])
-    environment = os.environ | {"PATH": path, "ASTRO_TELEMETRY_DISABLED": "1"}
-    done = subprocess.run(command.split(), cwd=site, env=environment, capture_output=True, text=True)
+    environment = os.environ | {"PATH": path} | SWITCHES
+    done = subprocess.run(
+        command.split(), cwd=site, env=environment, capture_output=True, text=True
+    )
     if done.returncode:
         raise click.ClickException(f"{command} failed:\n{done.stdout}{done.stderr}")
     return done.stdout
@@ -100,7 +105,9 @@ def main() -> None:
 
 @main.command()
 @click.argument("name", type=click.Choice(list(BUILDS)))
-@click.option("--node-modules", type=click.Path(exists=True, path_type=Path), help="The generator's.")
+@click.option(
+    "--node-modules", type=click.Path(exists=True, path_type=Path), help="The generator's."
+)
 @click.option("--keep", type=click.Path(path_type=Path), help="Copy the built site here.")
 def record(name: str, node_modules: Path | None, keep: Path | None) -> None:
     """Build one fixture with its generator, which is on the PATH or in --node-modules."""
@@ -145,7 +152,9 @@ def rates(source: Path, built: Path) -> None:
         total += len(ours)
         anchors += [f"{page.url}#{anchor}" for anchor in ours if anchor not in ids]
     for kind, missing, count in (("URLs", urls, len(pages)), ("anchors", anchors, total)):
-        click.echo(f"{count - len(missing)} of {count} {kind} ({1 - len(missing) / (count or 1):.1%})")
+        click.echo(
+            f"{count - len(missing)} of {count} {kind} ({1 - len(missing) / (count or 1):.1%})"
+        )
         for miss in missing[:SHOWN_MISSES]:
             click.echo(f"  missing {miss}")
 

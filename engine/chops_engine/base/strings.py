@@ -7,8 +7,6 @@ import unicodedata
 from . import limits
 from .errors import Unreadable
 
-_BREAK_HINTS = re.compile("[\xad\u2060\ufeff]")
-
 
 def composed(text: str) -> str:
     """The text in NFC. A run of accents is cut at 30, as sorting one takes quadratic time."""
@@ -22,7 +20,11 @@ def composed(text: str) -> str:
 
 def visible(text: str) -> str:
     """The text without the marks that only say where a line may break."""
-    return text if text.isascii() else _BREAK_HINTS.sub("", text)
+    return (
+        text
+        if text.isascii()
+        else text.replace("\xad", "").replace("\u2060", "").replace("\ufeff", "")
+    )
 
 
 def normalise(text: str) -> str:

@@ -68,8 +68,8 @@ def split(text: str, unfenced: str = "") -> FrontMatter:
             closing = _CLOSING[opening[1]].search(text, start)
             if closing:
                 inner = text[start : closing.start()]
-                if syntax == "yaml" and inner[:1] == "\n" and inner.strip() and ":" not in inner:
-                    return found  # Prose between two thematic breaks.
+                if _is_prose(opening[1], inner):
+                    return found
                 found = FrontMatter(syntax, start, closing.start(), closing.end() + 1)
                 return found._replace(values=_parse(syntax, inner))
             if syntax == "toml" or _KEY_LINE.match(text, start):
@@ -120,6 +120,20 @@ def _salvaged(text: str, found: FrontMatter, error: Malformed) -> FrontMatter:
 
 def _unquoted(value: str) -> str:
     return value.partition(" #")[0].strip().strip("\"'“”>|[],")
+
+
+def fenced_lines(text: str) -> int:
+    """How many lines fenced front matter takes, without parsing it."""
+    opening = _OPENING.match(text)
+    closing = opening and _CLOSING[opening[1]].search(text, opening.end())
+    if not opening or not closing or _is_prose(opening[1], text[opening.end() : closing.start()]):
+        return 0
+    return text.count("\n", 0, closing.end()) + 1
+
+
+def _is_prose(fence: str, inner: str) -> bool:
+    """Whether the fences are two thematic breaks."""
+    return fence == "---" and inner[:1] == "\n" and bool(inner.strip()) and ":" not in inner
 
 
 def peek_title(text: str) -> str:

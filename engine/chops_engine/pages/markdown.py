@@ -1,6 +1,5 @@
 """Turns a Markdown body into sections of plain text."""
 
-import html
 import re
 import textwrap
 from typing import Any, NamedTuple
@@ -10,8 +9,10 @@ import pyromark
 from ..base import limits
 from ..base.errors import Unreadable
 from ..base.strings import visible
+from . import raw
 from .anchors import Heading
-from .dialects import TAG, as_commonmark, shown_attributes
+from .dialects import as_commonmark
+from .markup import EXCLUDING, id_in, may_hold_markup, one_line, plain, protected, read_heading
 from .page import CELL, CODE, HEADER, PROSE, ROW, Section
 from .withheld import MARK, without_withheld
 
@@ -29,38 +30,9 @@ _TERM_WORDS = 4
 
 _SIGNS = (*"\n\t*_`~[]|<>&\\", "- ", "+ ", ". ", ") ", ": ")
 
-_ATTRIBUTE = r"""(?:[#.][^\s{}]++|[\w-]++=(?:"[^"{}]*+"|'[^'{}]*+'|[^\s{}]++)|data-[\w-]++)"""
-_ATTRIBUTES = rf"\{{:?\s*+(?:{_ATTRIBUTE}[\s,]*+)++\}}"
-# Each pattern stops at the next opener, so that unclosed ones cost linear time.
-_TEMPLATE = r"\{\{[^{}]*\}\}|\{%[^{}]*%\}"
-_MARKUP = re.compile(
-    rf"""{_TEMPLATE}|\{{(?::| ?[#.]| ?[\w-]+="| ?data-)[^{{}}]*\}}|\{{/[^{{}}]*/\}}"""
-    r"|(?<!\S):{3,}[\w-]*|^\[![\w-]+\][+-]?|:(?:material|octicons|fontawesome|simple)-[\w-]++:"
-)
-_MAY_BE_MARKUP = re.compile(r"[{<]|:(?:::|[a-z]++-)|^\[!")
-_JSX = re.compile(TAG)
-_HTML = re.compile(
-    r"<!--.*?(?:-->|\Z)|<(?P<raw>script|style)\b.*?(?:</(?P=raw)>|\Z)"
-    r"|<h(?P<level>[1-6])(?P<attributes>\s[^<>]*+)?>(?P<text>\s*+[^<\n]*+)"
-    rf"|{TAG}|<",
-    re.S | re.I,
-)
-_PHRASING = re.compile(
-    r"</?(?:abbr|b|code|em|i|kbd|mark|rb|ruby|samp|strong|tt|u|var|wbr)[\s/>]", re.I
-)
-_ID = re.compile(r"""(?<![\w-])id=["']?([^\s"'{}<>]+)|(?<![^\s{:])#([^\s{},]+)""")
-_TRAILING_ATTRIBUTES = re.compile(rf"{_ATTRIBUTES}$|\{{/\* *+#[^\s*]++ *+\*/\}}$")
 _ID_COMMENT = re.compile(r"<!-- *+#(\S+?) *+-->")
-_EXCLUDING = re.compile(rf"\{{[^{{}}]*?{MARK}[^{{}}]*+\}}")
-_EMOJI = re.compile(r"(?<![\w:]):[a-z][a-z0-9_+-]*+:(?!\w)")
-_INCLUDE = re.compile(r"(?<!\\)\{\{#[^{}]*\}\}")
+_INCLUDE = re.compile(r"\{(?<!\\\{)\{#[^{}]*\}\}")
 _OPTION = re.compile(r"^[ \t]*+(?:-\w, )?(--[\w-]++)(?:[ =]\S+)?  +\S", re.M)
-# Code and escapes are shown as typed, so their brackets are hidden while markup is removed.
-_HIDE = str.maketrans("{<:", "\ue000\ue001\ue002")
-_SHOW = str.maketrans("\ue000\ue001\ue002", "{<:")
-# An HTML block is read again as Markdown, in which these tags stand for its structure.
-_HEADING_TAG, _CELL_TAG, _ROW_TAG, _HEADER_TAG = "<x-id ", "<x-cell>", "<x-row>", "<x-header>"
-_TABLE_TAGS = {"</td>": _CELL_TAG, "</th>": _HEADER_TAG, "</tr>": _ROW_TAG}
 
 _BLOCKS = {"Paragraph", "Item", "DefinitionListDefinition"}
 _NESTING = {"BlockQuote", "List", "DefinitionList"}
@@ -94,23 +66,6 @@ def parse_body(body: str, first_line: int, dialect: Dialect) -> Body:
     return Body(reader.sections, reader.headings, reader.links)
 
 
-def _strip_html(match: re.Match[str]) -> str:
-    tag = match[0]
-    breaks = "\n" * tag.count("\n")
-    if match["level"]:
-        given = _ID.search(match["attributes"] or "")
-        named = f'{_HEADING_TAG}id="{given[1] or "" if given else ""}">'
-        return f"{'#' * int(match['level'])} {named}{match['text'].lstrip()}{breaks}"
-    if tag == "<":
-        return "&lt;"
-    if mark := _TABLE_TAGS.get(tag.lower()):
-        return f"&#32;{mark}"  # Alone on its line, a tag would open another HTML block.
-    if _PHRASING.match(tag):
-        return breaks
-    shown = "" if tag.startswith("<!") or match["raw"] else shown_attributes(tag)
-    return f" {shown} {breaks}"
-
-
 def _cross_reference(link: Any) -> tuple[str, str] | None:
     return None if link["link_type"] == "Shortcut" else ("", "")
 
@@ -118,10 +73,6 @@ def _cross_reference(link: Any) -> tuple[str, str] | None:
 def _is_escaped(text: str, data: bytes, start: int, end: int) -> bool:
     """Whether the bracket that opens some text was typed as an entity or behind a backslash."""
     return data[start - 1 : start] == b"\\" or (len(text) == 1 and end - start > 1)
-
-
-def _spaced(text: str) -> str:
-    return " ".join((text if text.isascii() else visible(text.translate(_SHOW))).split())
 
 
 class _Reader:
@@ -151,12 +102,7 @@ class _Reader:
         self.texts, self.kinds, self.lines, self.defined = [], [], [], []
 
     def plain(self, pieces: list[str]) -> str:
-        text = "".join(pieces)
-        if _MAY_BE_MARKUP.search(text):
-            if MARK in text and _EXCLUDING.search(text):
-                return ""
-            text = _MARKUP.sub(" ", _JSX.sub(" ", text) if self.mdx else text)
-        return _spaced(text)
+        return plain("".join(pieces), self.mdx)
 
     def add(self, kind: str, line: int, text: str) -> None:
         if text:
@@ -165,14 +111,13 @@ class _Reader:
             self.lines.append(line)
 
     def flush(self, pieces: list[str], line: int, kind: str = PROSE) -> None:
-        if pieces:
-            self.add(kind, line, self.plain(pieces))
-            pieces.clear()
+        self.add(kind, line, plain("".join(pieces), self.mdx))
+        pieces.clear()
 
     def close_cell(self, pieces: list[str], line: int) -> None:
         if not self.cells:
             self.row_line = line
-        self.cells.append(self.plain(pieces))
+        self.cells.append(plain("".join(pieces), self.mdx))
         pieces.clear()
 
     def close_row(self) -> None:
@@ -182,36 +127,12 @@ class _Reader:
         self.add(HEADER if self.in_header else ROW, self.row_line, text)
         self.cells = []
 
-    def open_section(self, heading: Heading, line: int) -> None:
-        """Start the section of a heading whose text still holds its markup."""
+    def open_section(self, typed: Heading, line: int) -> None:
         self.close_section()
-        text, given, self.withheld = heading.text.strip(), heading.given, False
-        if text.endswith("}"):
-            # MDX makes authors escape the brace of `{#id}`.
-            if found := _TRAILING_ATTRIBUTES.search(text.replace("\ue000#", "{#")):
-                is_code = any(code.endswith(found[0]) for code in heading.code)
-                if not is_code:
-                    text, self.withheld = text[: found.start()].rstrip(), MARK in found[0]
-                    named = _ID.search(found[0].replace("*/", " "))
-                    given = (named[1] or named[2]) if named else given
-        else:
-            text = heading.text
-        has_emoji = self.emoji and ":" in text
-        self.heading = (
-            self.plain([_EMOJI.sub("", text) if has_emoji else text]),
-            heading.level,
-            line,
-        )
-        if "{" in text or "<" in text:
-            if given is None and re.search(_TEMPLATE, text):
-                given = ""  # The id depends on what the template gives.
-            text = _MARKUP.sub("", _JSX.sub("", text) if self.mdx else text)
+        heading, self.withheld = read_heading(typed, self.mdx, self.emoji)
+        self.heading = (visible(one_line(heading.shown)), heading.level, line)
         index = len(self.sections) if self.heading[0] and not self.withheld else None
-        shown = _EMOJI.sub("", text) if has_emoji else text
-        if not text.isascii():
-            text, shown = text.translate(_SHOW), shown.translate(_SHOW)
-        parsed = Heading(heading.level, text, heading.source, heading.code, given, shown)
-        self.headings.append((index, parsed))
+        self.headings.append((index, heading))
 
     def read(self, source: str, line: int, depth: int) -> None:
         data = source.encode(errors="replace")
@@ -233,10 +154,10 @@ class _Reader:
                 continue
             ((name, value),) = event.items()
             if name == "Text":
-                if value[:1] in "<{" and fence is None and value:
+                if value and value[0] in "<{" and fence is None:
                     if _is_escaped(value, data, span["start"], span["end"]):
-                        value = value[0].translate(_HIDE) + value[1:]
-                    elif pieces[-1:] != ["\n"] and (mark := _EXCLUDING.match(value)):
+                        value = protected(value[0]) + value[1:]
+                    elif pieces[-1:] != ["\n"] and (mark := EXCLUDING.match(value)):
                         del pieces[inline:]
                         value = value[mark.end() :]
                 pieces.append(value)
@@ -246,8 +167,7 @@ class _Reader:
                 if in_heading:
                     code.append(value)
                 inline = len(pieces)
-                hides = in_heading or _MAY_BE_MARKUP.search(value)
-                pieces.append(value.translate(_HIDE) if hides else value)
+                pieces.append(protected(value) if in_heading or may_hold_markup(value) else value)
             elif name == "Start":
                 if type(value) is not str:
                     ((value, detail),) = value.items()
@@ -257,7 +177,8 @@ class _Reader:
                 elif value == "Emphasis" or value == "Strong":
                     inline = len(pieces)
                 elif value != "Strikethrough" and value != "TableCell":
-                    self.flush(pieces, line)
+                    if pieces:
+                        self.flush(pieces, line)
                     if span["start"] > counted:
                         line += data.count(b"\n", counted, span["start"])
                         counted = span["start"]
@@ -273,7 +194,8 @@ class _Reader:
                 if type(value) is not str:
                     ((value, detail),) = value.items()
                 if value in _BLOCKS:
-                    self.flush(pieces, line)
+                    if pieces:
+                        self.flush(pieces, line)
                     leads = False
                 elif value in _NESTING:
                     nesting -= 1
@@ -310,15 +232,15 @@ class _Reader:
             elif name == "InlineHtml":
                 if value.startswith("<br"):
                     pieces.append(" ")
-                elif value.startswith(_HEADING_TAG):
-                    given = named[1] if (named := _ID.search(value)) else ""
-                elif value in _TABLE_TAGS.values():
+                elif value.startswith(raw.HEADING_ID):
+                    given = id_in(value) or ""
+                elif value in (raw.CELL_END, raw.HEADER_END, raw.ROW_END):
                     line += data.count(b"\n", counted, span["start"])
                     counted = max(counted, span["start"])
-                    if value == _ROW_TAG:
+                    if value == raw.ROW_END:
                         self.close_row()
                     else:
-                        self.in_header = value == _HEADER_TAG
+                        self.in_header = value == raw.HEADER_END
                         self.close_cell(pieces, line)
                 elif in_heading and (named := _ID_COMMENT.fullmatch(value)):
                     given = named[1]
@@ -329,14 +251,11 @@ class _Reader:
     def raw_block(self, text: str, fence: Any, line: int, depth: int) -> None:
         """Take in code, or HTML where there is no `fence`. HTML and MDX hold more Markdown."""
         if fence is None:
-            text = _HTML.sub(_strip_html, text)
+            text = raw.as_markdown(text)
             if depth >= _MAX_REPARSE:
-                self.add(PROSE, line, _spaced(html.unescape(_JSX.sub(" ", text))))
+                self.add(PROSE, line, one_line(raw.as_prose(text)))
             elif text.strip():
-                lines = (each.strip() for each in text.split("\n"))
-                if _ROW_TAG in text:  # The lines that only held tags must not end a cell.
-                    lines = (each or "&#32;" for each in lines)
-                self.read("\n".join(lines), line, depth + 1)
+                self.read(text, line, depth + 1)
         elif fence == "Indented" and self.mdx and depth < _MAX_REPARSE:
             self.read(textwrap.dedent(text), line, depth + 1)
         elif fence == "Indented" or MARK not in fence["Fenced"]:

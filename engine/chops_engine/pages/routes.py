@@ -12,6 +12,7 @@ _LONGEST = 2048
 _EXTENSIONS = (*MARKDOWN, ".html")
 
 
+@functools.lru_cache(maxsize=65536)
 def _plain(path: str) -> str:
     path = composed(path).lower().rstrip("/")
     if path.endswith(_EXTENSIONS):

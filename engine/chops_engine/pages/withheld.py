@@ -16,7 +16,7 @@ CODE = (
 """Matches fenced and inline code, so that a pattern which starts with it can pass over both."""
 
 # A ruby reading stands between the letters of its word, and `<head>` holds no content.
-_MAY_WITHHOLD = re.compile(r"data-(?:search-exclude|pagefind-ignore|chops-ignore)|<r[tp]\b|<head>")
+_UNSHOWN = re.compile(r"<(?:r[tp]\b|head>)")
 _ELEMENT = re.compile(
     rf"{CODE}|(?P<reading><r[tp]\b[^<>]*+>(?:[^<]++|</?(?!r)\w[^<>]*+>)*+(?:</r[tp]>)?)"
     rf"|(?P<tag>{TAG})",
@@ -42,7 +42,8 @@ def outside_code(pattern: str, replace: Callable[[str], str] = blank) -> Callabl
 
 def without_withheld(body: str) -> str:
     """The body without the HTML elements that search must not see."""
-    if not _MAY_WITHHOLD.search(body):
+    is_marked = "data-" in body and any(mark in body for mark in _MARKS)
+    if not is_marked and not _UNSHOWN.search(body):
         return body
     kept: list[str] = []
     position = depth = 0

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any, ClassVar, NamedTuple
 
@@ -48,6 +48,8 @@ class Source(NamedTuple):
     prefix: str
     """The mount's, or the language of a translation such as `page.fr.md`."""
     folders: list[str]
+    parents: tuple[str, ...]
+    """The mount's folder and each below it that holds the page, as paths from the root."""
     stem: str
     """Its name without extension or language."""
     language: str
@@ -64,8 +66,14 @@ class Source(NamedTuple):
     def folder(self) -> str:
         return self.path.rpartition("/")[0]
 
+    def value(self, key: str) -> Any:
+        """The value under a dotted key. The top keys of `values` are in lower case."""
+        top, dot, rest = key.partition(".")
+        value = self.values.get(top)
+        return lookup(value, rest) if dot and value else None if dot else value
+
     def get(self, key: str) -> str:
-        return as_text(lookup(self.values, key))
+        return "" if (value := self.value(key)) is None else as_text(value)
 
 
 class NavEntry(NamedTuple):
@@ -216,15 +224,6 @@ def fill(pattern: str, fields: Mapping[str, str]) -> str:
         names = "|".join(sorted(fields, key=len, reverse=True))
         pattern = re.sub(f":({names})", lambda found: fields[found[1]][:_LONGEST_FIELD], pattern)
     return url_of(pattern, end="/" if pattern.endswith("/") else "")
-
-
-def folders_of(source: Source) -> Iterator[str]:
-    """The mount's folder and each below it that holds the page, the outermost first."""
-    folder = source.mount.folder
-    yield folder
-    for name in source.path[len(folder) :].lstrip("/").split("/")[:-1]:
-        folder = f"{folder}/{name}" if folder else name
-        yield folder
 
 
 _INHERITABLE = frozenset(

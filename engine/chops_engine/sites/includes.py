@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from itertools import repeat
 from typing import NamedTuple
 
 from ..base import limits
@@ -36,10 +37,8 @@ class Include(NamedTuple):
     code: bool = False
 
 
-class Place(NamedTuple):
-    page_line: int
-    path: str
-    line: int
+Place = tuple[int, str, int]
+"""For a line of text: its line in the page, and the file and line where it was written."""
 
 
 class Partials:
@@ -50,8 +49,9 @@ class Partials:
         self._read: dict[str, tuple[str | Unreadable | None, str]] = {}
 
     def forget(self, paths: Iterable[str]) -> None:
-        for path in paths:
-            self._read.pop(path, None)
+        """Any of the others may be a link to one of these, so none is kept."""
+        if not self._read.keys().isdisjoint(paths):
+            self._read.clear()
 
     def get(self, path: str) -> tuple[str | Unreadable | None, str]:
         """A file's text, or why it has none, and its digest."""
@@ -100,19 +100,19 @@ class Expansion:
         if not (includes := list(self._find(body, path))):
             return body
         numbers = range(first_line, first_line + body.count("\n") + 1)
-        places = [Place(number, path, number) for number in numbers]
+        places = list(zip(numbers, repeat(path), numbers))
         lines, self.places = self._splice(body, places, includes, ((path, ""),))
         return "\n".join(lines)
 
     def locate(self, section: Section, path: str) -> Section:
         """A section whose lines count from 0 in the expanded text, with its true lines."""
         places = [self.places[line] for line in (section.line, *section.lines)]
-        line, *lines = (place.page_line for place in places)
-        section = section._replace(line=line, lines=lines)
-        if all(place.path == path for place in places):
-            return section
-        sources, source_lines = [p.path for p in places], [p.line for p in places]
-        return section._replace(sources=sources, source_lines=source_lines)
+        (line, *lines), sources, source_lines = zip(*places, strict=True)
+        if sources.count(path) == len(sources):
+            return section._replace(line=line, lines=lines)
+        return section._replace(
+            line=line, lines=lines, sources=list(sources), source_lines=list(source_lines)
+        )
 
     def _splice(
         self,
@@ -172,12 +172,11 @@ class Expansion:
         numbered = list(enumerate(text.removesuffix("\n").split("\n"), 1))
         if include.select:
             numbered = include.select(numbered)
-        if is_markdown(path) and not include.code and (body := front_matter.split(text).body):
-            last = text.count("\n", 0, body - 1) + 1
+        if is_markdown(path) and not include.code and (last := front_matter.fenced_lines(text)):
             numbered = [(number, line) for number, line in numbered if number > last]
         if not numbered:
             return nothing
-        places = [Place(at.page_line, path, number) for number, _ in numbered]
+        places = [(at[0], path, number) for number, _ in numbered]
         text = "\n".join(line for _, line in numbered)
         if include.code:
             return text.split("\n"), places
@@ -193,12 +192,20 @@ class Expansion:
                 self._report(path, at, str(text))
                 break
             if text is not None and not path.startswith(BY_NAME):
+                real = self._partials.files.once(_resolved, path)
+                self.digests[real] = self._partials.get(real)[
+                    1
+                ]  # An edit is reported by that path.
                 return path, text
         return "", ""
 
     def _report(self, path: str, at: Place, cause: str) -> None:
         message = f"The text of {path} cannot be included: {cause}."
-        self.problem = self.problem or Problem("unreadable-page", at.page_line, message)
+        self.problem = self.problem or Problem("unreadable-page", at[0], message)
+
+
+def _resolved(files: SiteFiles, path: str) -> str:
+    return files.tree.resolve(path) or path
 
 
 def line_range(first: str, last: str) -> Select:

@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, NamedTuple
 
 from ..base.findings import Finding
 from ..base.paths import join, parents, under
@@ -38,29 +37,11 @@ _REPOSITORY_FILE = re.compile(
     r"|(?i:(readme|changelog|contributing|licen[cs]e)\.md)"
 )
 _IDENTITY_DIGITS = 12
-CONFIG_FOLDERS = ("", "config/_default", ".vitepress", ".vitepress/config", ".obsidian")
-"""Where a site's config may lie, from the site's folder."""
-_CONFIG_NAMES = (
-    *(f"/{name}" for generator in GENERATORS for name in generator.markers),
-    *("versions.json", "/Gemfile", "/tags.yml"),
-)
-
-
-def is_site_config(path: str) -> bool:
-    return f"/{path}".endswith(_CONFIG_NAMES) or "config/_default/" in path
 
 
 def is_repository_file(path: str) -> bool:
     """Whether a file is named like those that describe a repository, such as its README."""
     return bool(_REPOSITORY_FILE.fullmatch(path.rpartition("/")[2]))
-
-
-class _Former(NamedTuple):
-    identity: str
-    declares_tags: bool
-    base: str
-    parent: str
-    flags: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -101,17 +82,6 @@ class Layout:
             if under(path, mount.folder):
                 return mount
         return None
-
-    @property
-    def options(self) -> _Former:
-        parent = getattr(self.generator, "parent", "")
-        return _Former(self.identity, self.generator.declares_tags, self.base, parent)
-
-    def __getitem__(self, _: slice) -> str:
-        return self.identity
-
-    def _replace(self, **changes: Any) -> "Layout":
-        return replace(self, **changes)
 
 
 def find_root(start: Path) -> Path:

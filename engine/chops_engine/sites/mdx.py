@@ -10,7 +10,7 @@ from ..pages.withheld import CODE
 from .includes import Include, filled
 
 _RAW = r"^!*raw-loader!|\?raw$"
-_MAY_IMPORT = re.compile(r"""\.mdx?["']|raw-loader!|\?raw["']""")
+_MAY_IMPORT = re.compile(r"""from\s*+["'][^"'\n]*?(?:\.mdx?["']|raw-loader!|\?raw["'])""")
 _IMPORT = (
     r"^import\s++(?:\{\s*+(?:Content|default)\s++as\s++)?\{?\s*+(?P<name>[\w$]++)"
     r"""[^"';]{0,200}?\bfrom\s*+["'](?P<target>[^"'\n]++)["']"""

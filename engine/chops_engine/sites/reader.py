@@ -5,9 +5,11 @@ import zlib
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from datetime import UTC, datetime
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..base.errors import Unreadable
+from ..base.paths import join
 from ..base.strings import composed, digest_of, visible
 from ..base.structured import as_list, as_text, lookup
 from ..pages import front_matter
@@ -18,7 +20,7 @@ from ..storage.tree import Tree
 from ..storage.tree import is_listed as is_listed
 from .editions import edition_folders, language_suffix
 from .files import SiteFiles
-from .generator import Source, folders_of
+from .generator import Mount, Source
 from .includes import Expansion, Partials
 from .layout import Layout
 
@@ -29,6 +31,8 @@ _OPENING_TITLES = ("overview", "introduction", "index", "home", "readme", "welco
 """Titles that any folder's first page may have. The folder's own name says more."""
 _TIMED = "timed"
 """The context of a page that comes or goes with time. No context has this id, so it is re-read."""
+_Place = tuple[Mount, list[str], tuple[str, ...]]
+"""What the pages of one folder share: their mount, `folders` and `parents`."""
 
 
 class Context(NamedTuple):
@@ -55,6 +59,7 @@ class SiteReader:
         self._languages = {code.lower(): code for code in generator.languages}
         folders = list(dict.fromkeys(mount.folder for mount in layout.mounts))
         self._editions = edition_folders(paths, folders, generator.language)
+        self._places: dict[str, _Place | None] = {}
         self._trails: dict[tuple[str, str], tuple[str, ...]] = {}
 
     def shapes_others(self, path: str) -> bool:
@@ -87,17 +92,27 @@ class SiteReader:
         return Context(*taken, source, f"{self.layout.identity}{checksum:x}")
 
     def _source(self, path: str) -> Source | None:
-        mount = self.layout.mount_of(path)
-        if mount is None:
+        folder, _, name = path.rpartition("/")
+        if folder not in self._places:
+            self._places[folder] = self._place(folder)
+        if not (place := self._places[folder]):
             return None
-        inner = composed(path[len(mount.folder) :].lstrip("/"))
-        *folders, stem = (inner.rpartition(".")[0] or inner).split("/")
+        mount, folders, parents = place
+        name = composed(name)
+        inner, stem = "/".join([*folders, name]), name.rpartition(".")[0] or name
         prefix, language = mount.prefix, ""
         if self._languages and "." in stem:
             name, _, code = stem.rpartition(".")
             if name and (language := self._languages.get(code.lower(), "")):
                 stem, prefix = name, prefix if language == self.generator.language else language
-        return Source(path, mount, inner, prefix, folders, stem, language)
+        return Source(path, mount, inner, prefix, folders, parents, stem, language)
+
+    def _place(self, folder: str) -> _Place | None:
+        if not (mount := self.layout.mount_of(folder)):
+            return None
+        names = list(filter(None, folder[len(mount.folder) :].split("/")))
+        parents = tuple(accumulate(names, join, initial=mount.folder))
+        return mount, [composed(name) for name in names], parents
 
     def _trail(self, source: Source) -> tuple[str, ...]:
         """The titles of the folders above a page. An index page is not below its own folder."""
@@ -108,7 +123,7 @@ class SiteReader:
         if key not in self._trails:
             self._trails[key] = tuple(
                 self._folder_name(each, source.language)
-                for each in list(folders_of(source))[1 : depth + 1]
+                for each in source.parents[1 : depth + 1]
                 if each not in self._editions
             )
         return self._trails[key]
@@ -154,7 +169,7 @@ class SiteReader:
             # Lists, not tuples, so that the page equals its copy from the snapshot.
             page = page._replace(links=[[label, routes] for label, routes in routed if routes])
         except Unreadable as error:
-            line = expansion.places[error.line].page_line if expansion.places else error.line
+            line = expansion.places[error.line][0] if expansion.places else error.line
             page = unreadable(path, context, str(error), line)._replace(digest=page.digest)
         includes = [list(pair) for pair in expansion.digests.items()]
         return page._replace(includes=includes, problem=page.problem or expansion.problem)
@@ -162,7 +177,7 @@ class SiteReader:
     def _hidden(self, source: Source, front: FrontMatter) -> tuple[str, bool]:
         """Why a page is not searchable, and whether that will change with time."""
         for key, hiding in self.generator.hidden_by:
-            value = source.get(key) if key.partition(".")[0] in source.values else ""
+            value = source.get(key)
             if value and (not hiding or value.lower() in hiding):
                 own = lookup(front.values, key) is not None
                 return f"{'its front matter sets' if own else 'it inherits'} {key} = {value}", False
@@ -211,7 +226,7 @@ class SiteReader:
         context: Context,
         sections: list[Section],
     ) -> Page:
-        generator, values, text = self.generator, source.values, source.text
+        generator, text = self.generator, source.text
         given, headline = visible(source.get("title")), _headline(sections)
         heading = headline.heading if headline and not given else ""
         # A lower heading that opens the page is a title only for want of a label.
@@ -221,12 +236,12 @@ class SiteReader:
         if not titled:
             is_index = source.folders and source.stem.lower() in generator.index_stems
             names = [_readable(source.folders[-1] if is_index else source.stem)]
-        names += [as_text(v) for key in generator.alias_keys for v in as_list(lookup(values, key))]
+        names += [as_text(v) for key in generator.alias_keys for v in as_list(source.value(key))]
         title, *aliases = _distinct(names) or [source.path]
         tags = {
             key: found
             for key in (*generator.tag_keys, "taxonomies.tags")
-            if (found := read_tags(lookup(values, key), generator.spaced_tags))
+            if (found := read_tags(source.value(key), generator.spaced_tags))
         }
         title_line = (front.line_of(text, "title") if given else headline and headline.line) or 1
         mount = source.mount
@@ -236,7 +251,7 @@ class SiteReader:
             title=title,
             aliases=aliases,
             keywords=_distinct(
-                k for key in generator.keyword_keys for k in read_tags(lookup(values, key))
+                k for key in generator.keyword_keys for k in read_tags(source.value(key))
             ),
             breadcrumbs=list(context.breadcrumbs),
             description=""
@@ -288,7 +303,3 @@ def _properties(properties: dict[str, str], front: FrontMatter, text: str) -> Se
     lines = [front.line_of(text, re.escape(key)) or 1 for key in properties]
     rows = "\n".join(f"{as_text(key)}{CELL}{value}" for key, value in properties.items())
     return Section("", 0, lines[0], rows, ROW * len(lines), lines, "", "", [], [])
-
-
-def read_page(site: SiteReader, path: str, text: str, context: Context) -> Page:
-    return site.page(path, text, context)

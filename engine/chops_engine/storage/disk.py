@@ -9,10 +9,7 @@ from ..base.errors import Unreadable
 from ..base.paths import join, parents
 from ..base.strings import check_size, decode
 from .patterns import Patterns
-from .tree import Entry, Kind, Tree, is_listed
-from .tree import Listing as Listing
-
-FOLDER_DEFAULTS = ".meta.yml"
+from .tree import Entry, Kind, Listing, Tree, is_listed
 
 
 def within(root: Path, path: str) -> str | None:
@@ -74,11 +71,10 @@ class Disk(Tree):
 
     def is_tracked(self, path: str) -> bool:
         if self._tracked is None:
-            from .git import _git
+            from .git import tracked_but_ignored
 
-            listed = ("ls-files", "-z", "-c", "-i", "--exclude-per-directory=.gitignore")
             in_git = any(os.path.lexists(top / ".git") for top in (self.root, *self.root.parents))
-            files = os.fsdecode((_git(self.root, *listed) or b"") if in_git else b"").split("\0")
+            files = tracked_but_ignored(self.root) if in_git else []
             self._tracked = {place for file in files for place in (file, *parents(file))}
         return path in self._tracked
 

@@ -46,22 +46,19 @@ class Catalog:
                     includers[path].append(page.path)
         return dict(includers)
 
-    def synced(
-        self,
-        site: SiteReader,
-        stamps: Mapping[str, str],
-        read: object,
-        only: Collection[str] | None = None,
-    ) -> tuple["Catalog", Change]:
-        return self.updated(site, stamps, only)
-
     def updated(
-        self, reader: SiteReader, stamps: Mapping[str, str], only: Collection[str] | None = None
+        self,
+        reader: SiteReader,
+        stamps: Mapping[str, str],
+        only: Collection[str] | None = None,
+        forced: Collection[str] = (),
     ) -> tuple["Catalog", Change]:
         """Read what differs from the files that `stamps` lists.
 
         Given `only`, look just at those files and at the pages that include them.
+        A file in `forced` is read whatever its stamp.
         """
+        forced = set(forced)
         pages, changed = dict(self.pages), []
         paths: Iterable[str] = stamps
         if only is not None:
@@ -74,7 +71,8 @@ class Catalog:
             old, context = pages.get(path), reader.context(path)
             if old and (path in excess or not reader.is_current(old, context)):
                 old = None
-            if old and old.digest and stamps[path] and stamps[path] == self.stamps.get(path):
+            is_same = stamps[path] and stamps[path] == self.stamps.get(path) and path not in forced
+            if old and old.digest and is_same:
                 continue
             if path in excess:
                 cause = f"the workspace is over the limit of {limits.PAGES:,} pages"

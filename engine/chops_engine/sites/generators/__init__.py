@@ -7,7 +7,6 @@ from .jekyll import Jekyll
 from .mdbook import MdBook
 from .mkdocs import MkDocs
 from .obsidian import Obsidian
-from .plain import Plain
 from .starlight import Starlight
 from .vitepress import VitePress
 from .zola import Zola
@@ -16,7 +15,3 @@ GENERATORS: tuple[type[Generator], ...] = (
     *(Zola, Hugo, MkDocs, Docusaurus, VitePress, Starlight, Jekyll, MdBook, Obsidian),
 )
 """In the order in which a folder is tried for their markers."""
-
-ZOLA: object = Zola
-PLAIN: object = object.__new__(Plain)
-Plain.__new__ = lambda *_: PLAIN  # type: ignore

@@ -16,7 +16,7 @@ from .. import globs
 from ..config import NO, YES, ConfigFile, merged
 from ..dates import parse_date
 from ..files import SiteFiles
-from ..generator import Generator, Lifetime, Mount, Source, fill, folders_of, inheritable, url_of
+from ..generator import Generator, Lifetime, Mount, Source, fill, inheritable, url_of
 from ..includes import Include, arguments, filled
 
 _FORMATS = ("toml", "yaml", "yml", "json")
@@ -48,7 +48,7 @@ _SHORTCODE = r"\{\{[<%]\s*+([\w/-]++)([^{}]*?)/?[>%]\}\}"
 _COMMENT = (
     r"\{\{[<%] *+comment *+[>%]\}\}(?:[^{]++|\{(?!\{[<%] *+/? *+comment))*+\{\{[<%] *+/[^{}]*+\}\}"
 )
-_INCLUDING = r"(?i)include(?:[-_]?(?:file|page|md))?|read[-_]?file|render"
+_INCLUDING = re.compile(r"include(?:[-_]?(?:file|page|md))?|read[-_]?file|render", re.I)
 """Hugo has no include of its own. These are the names that sites and themes give theirs."""
 _PARTIAL_FOLDERS = ("", "_partials", "includes", "_includes")
 
@@ -165,9 +165,8 @@ class Hugo(Generator):
             return self.excludes
         if source.mount.rules and not _is_mounted(source.inner, source.mount.rules):
             return self.excludes
-        for folder in list(folders_of(source))[1:]:
-            bundle = files.once(_bundle, folder)
-            if bundle and (folder != source.folder or not source.name.startswith("index.")):
+        for bundle in files.once(_bundles, source.parents):
+            if posixpath.dirname(bundle) != source.folder or not source.name.startswith("index."):
                 return f"it is a resource of the page {bundle}"
         return ""
 
@@ -176,7 +175,7 @@ class Hugo(Generator):
 
     def inherited(self, source: Source, files: SiteFiles) -> dict[str, Any]:
         values: dict[str, Any] = {}
-        for target, given in files.once(self._cascade, tuple(folders_of(source))):
+        for target, given in files.once(self._cascade, source.parents):
             if self._is_target(target, source):
                 values |= given
         return values
@@ -235,7 +234,7 @@ class Hugo(Generator):
     def url_context(self, source: Source, files: SiteFiles) -> dict[str, Any]:
         if ":sectionslug" not in self._pattern(source):
             return {}
-        folders = list(folders_of(source))[1 : len(_sections(source)) + 1]
+        folders = source.parents[1 : len(_sections(source)) + 1]
         return {_SECTION_SLUGS: [files.once(_section_slug, folder) for folder in folders]}
 
     def _pattern(self, source: Source) -> str:
@@ -303,29 +302,34 @@ class Hugo(Generator):
     # What a page says
 
     def prepare(self, body: str) -> str:
-        return re.sub(_COMMENT, lambda found: blank(found[0]), body) if "comment" in body else body
+        return (
+            re.sub(_COMMENT, lambda found: blank(found[0]), body)
+            if "comment" in body and "{{" in body
+            else body
+        )
 
     def includes(self, text: str, path: str, page: Source, files: SiteFiles) -> Iterator[Include]:
         for call in re.finditer(_SHORTCODE, text) if "{{" in text else ():
             if template := self.markdown_shortcodes.get(call[1]):
                 values = filled(r'\{\{-? *\.Get "(\w+)" *-?\}\}', call[2])
                 yield Include(*call.span(), [template], values)
-            elif re.fullmatch(_INCLUDING, call[1]):
+            elif _INCLUDING.fullmatch(call[1]):
                 given = arguments(call[2])
                 first = re.match(r"""\s*+["`]?([^\s"`=]++)(?!=)""", call[2])
                 name = given.get("file") or given.get("path") or given.get("page")
                 if name := name or (first and first[1]):
                     is_code = given.get("code") in YES
-                    yield Include(*call.span(), self._places(name, page), code=is_code)
+                    places = files.once(self._places, name, page.parents)
+                    yield Include(*call.span(), places, code=is_code)
 
-    def _places(self, name: str, page: Source) -> list[str]:
+    def _places(self, files: SiteFiles, name: str, parents: tuple[str, ...]) -> list[str]:
         """Where an included file may be: near the page, in the content, or in the site's folder."""
-        folders = [page.mount.folder] if name.startswith("/") else list(folders_of(page))[::-1]
+        has_extension = bool(posixpath.splitext(name)[1])
+        folders = parents[:1] if name.startswith("/") else parents[::-1]
         inner = _PARTIAL_FOLDERS if is_markdown(name) else ("",)
-        name = name.lstrip("/")
-        places = [join(join(folder, below), name) for folder in folders for below in inner]
-        places.append(join(self.folder, name))
-        if posixpath.splitext(name)[1]:
+        tops = [*(f"{folder}/{below}" for folder in folders for below in inner), self.folder]
+        places = [posixpath.normpath(f"./{top}/{name}") for top in tops]
+        if has_extension:
             return places
         return [place + end for place in places for end in (".md", "/index.md", "/_index.md")]
 
@@ -379,8 +383,12 @@ def _is_mounted(path: str, rules: _Files) -> bool:
     return not rules.included or picks(rules.included, path)
 
 
+def _bundles(files: SiteFiles, parents: tuple[str, ...]) -> list[str]:
+    """The pages whose resources the other files in these folders are."""
+    return list(filter(None, (files.once(_bundle, folder) for folder in parents[1:])))
+
+
 def _bundle(files: SiteFiles, folder: str) -> str:
-    """The page whose resources a folder's other files are."""
     pages = (join(folder, name) for name in files.names(folder) if name.startswith("index."))
     return min(pages, key=len, default="")
 

@@ -143,7 +143,7 @@ class Jekyll(Generator):
             if as_text(lookup(default, "scope.type")) in ("", collection or "pages") and (
                 in_folder or fnmatch.fnmatchcase(path, folder + "*" * ("*" in folder))
             ):
-                values |= as_table(default.get("values"))
+                values |= {k.lower(): v for k, v in as_table(default.get("values")).items()}
         return values
 
     def url(self, source: Source) -> str:
@@ -180,7 +180,9 @@ class Jekyll(Generator):
             "name": _hyphenated(source.stem.lower()),
         }
         if date := self._date(source):
-            fields |= {key: format(date, code) for key, code in _DATE_FIELDS.items()}
+            fields |= zip(
+                _DATE_FIELDS, format(date, "|".join(_DATE_FIELDS.values())).split("|"), strict=True
+            )
             fields |= {"i_month": str(date.month), "i_day": str(date.day)}
         return fields
 

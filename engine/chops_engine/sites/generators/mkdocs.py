@@ -23,7 +23,6 @@ from ..generator import (
     Mount,
     NavEntry,
     Source,
-    folders_of,
     inheritable,
     url_of,
 )
@@ -139,7 +138,6 @@ class MkDocs(Generator):
 
     def __init__(self, config: ConfigFile) -> None:
         super().__init__(config)
-        self.parent = config.get("inherit") and config.path(config.get("inherit"))
         config = _with_parents(config)
         plugins = [(n.removeprefix("material/"), t) for n, t in _named(config, "plugins")]
         plugin = {name: table for name, table in plugins if not table.is_off("enabled")}
@@ -230,7 +228,7 @@ class MkDocs(Generator):
         return Lifetime(None if source.get("draft").lower() in NO else date)
 
     def inherited(self, source: Source, files: SiteFiles) -> dict[str, Any]:
-        return files.once(_meta, tuple(folders_of(source)))
+        return files.once(_meta, source.parents)
 
     def url(self, source: Source) -> str:
         if blog := self._blog_of(source):
@@ -291,7 +289,12 @@ def _with_parents(config: ConfigFile) -> ConfigFile:
             return config.at(data)
         name = join(posixpath.dirname(child.name), parent.replace("\\", "/"))
         if not config.has(name):
-            message = f"INHERIT names {parent}, which is missing or outside the workspace."
+            message = f"INHERIT names {parent}, which does not exist."
+            if config.inputs.tree.resolve(config.path(name)) is None:
+                message = (
+                    f"INHERIT names {parent}, which is outside the workspace and is not read."
+                    " Put chops-lsp.toml in a folder that holds both files."
+                )
             child.report(message, child.line_of("INHERIT"))
             return config.at(data)
         child = config.load(name)

@@ -9,7 +9,7 @@ from ...pages.anchors import AnchorRule, Heading
 from .. import globs
 from ..config import NO, YES, ConfigFile
 from ..files import SiteFiles
-from ..generator import DATED, DRAFT, Generator, Mount, Source, folders_of, url_of
+from ..generator import DATED, DRAFT, Generator, Mount, Source, url_of
 from ..includes import Include, arguments, filled
 
 _NOT_IN_SLUG = re.compile(r"[^a-z0-9]+")
@@ -61,7 +61,7 @@ class Zola(Generator):
         # Zola matches the absolute path.
         if globs.matches_loosely(f"/{source.path}", self.ignored):
             return self.excludes
-        folders = list(folders_of(source))
+        folders = source.parents
         for folder in folders:
             if draft := files.once(self._draft_section, folder):
                 return f"the section {draft} is a draft"
