@@ -67,5 +67,7 @@ def test_the_words_are_those_of_the_built_page(site):
         words = set(re.findall(r"[^\W_]+", text.lower()))
         theirs = set(built[url]["words"].split())
         assert words - theirs == set(), url
-        added = NOT_OURS.get(name, set()) | set(page.title.lower().split())
+        added = NOT_OURS.get(name, set()) | set(
+            " ".join([page.title, *page.aliases]).lower().split()
+        )
         assert theirs - words - added == set(), url

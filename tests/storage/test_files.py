@@ -1,14 +1,15 @@
 """The walk lists each page once, enters no ignored folder, and stays inside the root."""
 
 import os
-import random
 
 import pytest
-from pathspec import GitIgnoreSpec
+from hypothesis import assume, given
+from hypothesis import strategies as st
 
 from chops_engine.storage.disk import Disk
 from chops_engine.storage.patterns import compile_patterns
-from support import open_workspace, page, write
+from chops_engine.storage.tree import StoredTree
+from support import commit, git, open_workspace, page, write
 
 needs_posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX links and file names")
 
@@ -70,18 +71,55 @@ def test_odd_ignore_files_still_apply(root, rules):
     assert list(walk(root, [kept, "b.md"], {".gitignore": rules}).stamps) == [kept]
 
 
-def test_patterns_match_as_pathspec_has_them():
-    rng = random.Random(0)
-    matched = 0
-    for _ in range(1500):
-        parts = rng.choices(["**", "**", "*", "a", "b", "a*", "*a*b*", "?"], k=rng.randint(1, 11))
-        line = "/".join(parts) + rng.choice(["", "/"])
-        ours, theirs = compile_patterns([line]), GitIgnoreSpec.from_lines([line])
-        for _ in range(10):
-            path = "/".join(rng.choices(["a", "b", "ab", "bab"], k=rng.randint(1, 9)))
-            assert ours.match_file(path) == theirs.match_file(path), (line, path)
-            matched += ours.match_file(path)
-    assert matched > 1000
+def joined(parts, most):
+    return st.lists(st.sampled_from(parts), min_size=1, max_size=most).map("/".join)
+
+
+@given(
+    lines=st.lists(
+        st.tuples(
+            st.sampled_from(["", "", "!", "/"]),
+            joined(["**", "*", "a", "b", "a*", "*a*b*", "?", "[!a]"], 4),
+            st.sampled_from(["", "/"]),
+        ).map("".join),
+        min_size=1,
+        max_size=3,
+    ),
+    folders=st.lists(joined(["a", "b", "ab", "bab"], 4), min_size=6, max_size=6),
+)
+def test_a_walk_ignores_what_git_does(tmp_path_factory, lines, folders):
+    root = tmp_path_factory.mktemp("ignored").resolve()
+    listing = walk(root, [f"{each}/a.md" for each in folders], {".gitignore": "\n".join(lines)})
+    git(root, "init", "-q", "--template=")
+    kept = git(root, "ls-files", "--others", "--exclude-per-directory=.gitignore", "*.md")
+    assert sorted(listing.stamps) == sorted(kept.split())
+
+
+@needs_posix
+@given(
+    files=st.sets(joined(["a", "b", ".c"], 2).map("{}/p.md".format), max_size=4),
+    links=st.dictionaries(
+        st.sampled_from(["l", "a/l", "b/l", "a/l.md", "m.md"]),
+        joined(["..", "a", "b", "l", "p.md"], 3),
+        max_size=3,
+    ),
+    top=st.sampled_from(["", "a"]),
+)
+def test_a_stored_tree_is_walked_as_the_disk_is(tmp_path_factory, files, links, top):
+    root = write(tmp_path_factory.mktemp("tree").resolve(), {path: path for path in files})
+    link(root, links)
+    # The disk refuses a link that passes through a file, or a folder that is not there.
+    assume(all((root / path).exists() for path in links))
+    disk, stored = Disk(root), StoredTree(dict.fromkeys(files, "stamp"), links, str.encode)
+    on_disk, in_store = disk.walk([top], None), stored.walk([top], None)
+    assert in_store.stamps.keys() == on_disk.stamps.keys()
+    assert all(stored.read(path) == disk.read(path) for path in on_disk.stamps)
+
+
+def test_a_file_that_git_tracks_is_read_though_it_is_ignored(root):
+    commit(write(root, {"a.md": "", "built/kept.md": ""}))
+    listing = walk(root, ["b.md", "built/new.md"], {".gitignore": "/*.md\nbuilt/"})
+    assert sorted(listing.stamps) == ["a.md", "built/kept.md"]
 
 
 def test_a_generated_content_folder_is_read_though_git_ignores_it(root):

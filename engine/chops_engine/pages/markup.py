@@ -70,7 +70,7 @@ def read_heading(typed: Heading, mdx: bool, emoji: bool) -> tuple[Heading, bool]
         if found and not any(code.endswith(found[0]) for code in typed.code):
             text, withheld = text[: found.start()].rstrip(), MARK in found[0]
             given = id_in(found[0]) or given
-    if "{" in text or "<" in text:
+    if may_hold_markup(text):
         if given is None and re.search(_TEMPLATE, text):
             given = ""  # The id depends on what the template gives.
         text = _MARKUP.sub("", _JSX.sub("", text) if mdx else text)
