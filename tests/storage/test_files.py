@@ -78,10 +78,11 @@ def joined(parts, most):
 @given(
     lines=st.lists(
         st.tuples(
-            st.sampled_from(["", "", "!", "/"]),
+            st.sampled_from(["", "/"]),
             joined(["**", "*", "a", "b", "a*", "*a*b*", "?", "[!a]"], 4),
             st.sampled_from(["", "/"]),
-        ).map("".join),
+        ).map("".join)
+        | st.sampled_from(["!a.md", "!/a/*.md", "!**/b/a.md"]),
         min_size=1,
         max_size=3,
     ),

@@ -62,6 +62,11 @@ class SiteReader:
         self._places: dict[str, _Place | None] = {}
         self._trails: dict[tuple[str, str], tuple[str, ...]] = {}
 
+    @property
+    def consulted(self) -> frozenset[str]:
+        """Every file that `shapes_others`."""
+        return frozenset(self._files.consulted)
+
     def shapes_others(self, path: str) -> bool:
         """Whether the context of a page was taken from this file's text."""
         return path in self._files.consulted
