@@ -44,10 +44,6 @@ def open_corpus(folder: Path, flags: Mapping[str, Any]) -> Corpus:
     print(f"Reading {folder.name}…", file=sys.stderr)
     workspace = Workspace.open(folder.resolve(), flags)
     workspace.complete(lambda *_: None)
-    for stage in workspace.dense:
-        for _ in workspace.embed(stage):
-            pass
-    workspace.save()
     own = load_suite(workspace.settings, workspace.disk.read).cases
     labels = _LABELS / f"{folder.resolve().name}.toml"
     ours = parse_cases(labels.name, labels.read_text("utf-8"), True)[0] if labels.exists() else []

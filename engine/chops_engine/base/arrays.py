@@ -56,15 +56,15 @@ def opens_group(keys: Ints) -> Bools:
     return opens
 
 
-def top_k_by_row(values: Floats, starts: Ints, count: int) -> tuple[Ints, Bools]:
-    """Where each row has its largest values, largest first, and which of those places exist.
+def top_k_by_row(values: Floats, starts: Ints, counts: Ints) -> tuple[Ints, Bools]:
+    """Where each row has its `counts` largest values, largest first, and which of those places exist.
 
     The earlier of two equal values comes first, and a place that does not exist is given as 0.
     """
     first, lengths = starts[:-1, None], starts[1:] - starts[:-1]
     order = np.lexsort((-values, owners(lengths)))
-    ranks = np.arange(count)
-    exists = ranks < lengths[:, None]
+    ranks = np.arange(counts.max())
+    exists = ranks < np.minimum(lengths, counts)[:, None]
     return (order.take(first + ranks, mode="clip") - first) * exists, exists
 
 

@@ -91,13 +91,13 @@ class DenseReader(NamedTuple):
         cosines = space.to_centroids(self.source, rows[1:] if words else rows)
         return scales.page.closeness(cosines.max(axis=1, initial=-1, where=self.source.live))
 
-    def shortlist(self, text: str, docs: Ints, count: int) -> Shortlist:
-        """Each page's first chunk, which sums it up, and then its closest others."""
+    def shortlist(self, text: str, docs: Ints, counts: Ints) -> Shortlist:
+        """Each page's first chunk, which sums it up, and then its closest others, to its count."""
         space = self.dense.space
         vector = space.embedder.embed_query(text).rows[0]
         cosines, starts, sections = space.to_chunks(self.source, docs, vector)
         cosines[starts[:-1]] = np.inf
-        numbers, is_real = top_k_by_row(cosines, starts, count)
+        numbers, is_real = top_k_by_row(cosines, starts, counts)
         return Shortlist(numbers, sections[starts[:-1, None] + numbers], is_real)
 
     def chunk_similarities(self, text: str, docs: Ints, shortlist: Shortlist) -> ChunkSimilarities:

@@ -26,11 +26,7 @@ from .reader import Occurrences
 OWN_FIELDS = Field.LINK
 _REMEMBERED = 4096
 """Look-ups are remembered, since the labelled queries repeat them after every edit."""
-_NEWS = re.compile(
-    r"(^|/)(change-?log|release[-_]?notes|whats[-_]?new|(changes|history|releases|news)\.\w+$"
-    r"|(blog|news|_posts)/)",
-    re.I,
-)
+_NEWS = re.compile(r"(^|/)(change-?log|release[-_]?notes|whats[-_]?new|(blog|news|_posts)/)", re.I)
 
 
 class Vectors(NamedTuple):

@@ -42,6 +42,12 @@ def select(terms: QueryPostings, scores: Floats, eligible: Bools, complete: Ints
     return np.array(sorted(chosen), np.intp)
 
 
+def chunk_budgets(terms: QueryPostings, scores: Floats, docs: Ints) -> dict[int, int]:
+    """How many chunks are worth encoding for the likeliest of the candidates."""
+    likeliest = docs[best_first(terms.reader, docs, scores[docs])].tolist()
+    return dict(zip(likeliest, CONSTANTS.chunks_read, strict=False))
+
+
 def _named_by_keywords(terms: QueryPostings, eligible: Bools) -> Ints:
     stems, docs, fields, _ = terms.postings
     rows: Ints = (fields == Field.KEYWORD).nonzero()[0]

@@ -48,8 +48,8 @@ class Constants:
     candidates: int = 32
     complete_candidates: int = 8
     """Further ones that hold every word, however far off they are in meaning."""
-    shortlist: int = 8
-    """How many chunks of a candidate the encoder reads."""
+    chunks_read: tuple[int, ...] = (8,) * 8 + (4,) * 8 + (2,)
+    """How many of a candidate's chunks the encoder reads, by its place in the first pass."""
 
     # The features.
     usual_section: float = 100.0

@@ -53,7 +53,9 @@ SECTION_FEATURES: dict[Stage, tuple[str, ...]] = {
 
 
 def compute(matches: Matches, names: Iterable[str]) -> dict[str, Floats]:
-    return {name: FEATURES[name].formula(matches) for name in dict.fromkeys(names)}
+    # Meaning comes last, since the encoder may still be reading the query on another core.
+    ordered = sorted(set(names), key=lambda name: FEATURES[name].group == MEANING)
+    return {name: FEATURES[name].formula(matches) for name in ordered}
 
 
 def _feature(group: str, wording: str, *, by_section: bool = False) -> Callable[[Formula], Formula]:
@@ -110,7 +112,7 @@ def inner(m: Matches) -> Floats:
 
 @_feature(TITLE, "a title that says it all", by_section=True)
 def titled(m: Matches) -> Floats:
-    fit = (m.in_title @ m.shares) ** CONSTANTS.title_power
+    fit = (m.in_own_title @ m.shares) ** CONSTANTS.title_power
     return np.where(m.sections == 0, fit[m.pages], 0.0)
 
 
@@ -216,8 +218,9 @@ def centroid(m: Matches) -> Floats:
 def closest(m: Matches) -> Floats:
     """A weighted mean of the closest chunks, which one lucky chunk cannot carry."""
     assert m.passages
-    falling = np.sort(m.passages.similarities.whole, axis=1)[:, ::-1]
-    return np.asarray(falling[:, : len(CONSTANTS.chunk_weights)] @ CONSTANTS.chunk_weights)
+    weights = CONSTANTS.chunk_weights
+    falling = np.sort(m.passages.similarities.whole, axis=1)[:, ::-1][:, : len(weights)]
+    return np.asarray(falling @ weights[: falling.shape[1]])
 
 
 @_feature(MEANING, "one passage near in meaning to each word of the query")

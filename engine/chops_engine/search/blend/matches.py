@@ -22,6 +22,7 @@ _PAGE_FIELDS = Field.HEADING
 _SECTION_FIELDS = Field.LINK - Field.HEADING
 _SECTION_WEIGHTS = np.array(CONSTANTS.field_weights[Field.HEADING : Field.LINK])
 _IS_NAME = np.isin(np.arange(Field.COUNT), [*CONSTANTS.name_fields, Field.SLUG])
+_IS_RUNNING_TEXT = ~np.isin(np.arange(Field.COUNT), [Field.KEYWORD, Field.OUTLINE])
 
 
 class Passages(NamedTuple):
@@ -91,7 +92,12 @@ class Matches:
     @cached_property
     def in_title(self) -> Floats:
         """By page: in the title, an alias or a keyword."""
-        return np.asarray(self._page_fields[:, Field.TITLE : Field.SLUG].max(axis=1))
+        return np.maximum(self.in_own_title, self._page_fields[:, Field.KEYWORD])
+
+    @cached_property
+    def in_own_title(self) -> Floats:
+        """Without the keywords, which choose a page but no place in it."""
+        return np.maximum(self._page_fields[:, Field.TITLE], self._page_fields[:, Field.ALIAS])
 
     @cached_property
     def in_location(self) -> Floats:
@@ -169,7 +175,7 @@ class Matches:
     def _running_text(self) -> tuple[Ints, Ints, Ints]:
         """The row, term and position of each occurrence of a word that matters."""
         found = self.found
-        at = (self.terms.major[self._terms] & (found.fields != Field.OUTLINE)).nonzero()[0]
+        at = (self.terms.major[self._terms] & _IS_RUNNING_TEXT[found.fields]).nonzero()[0]
         return self._rows[at], self._terms[at], _keys(found.spans[at], found.offsets[at])
 
     def windows(self) -> tuple[Ints, Bools]:

@@ -5,7 +5,7 @@ with the site.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -35,13 +35,15 @@ class Encoding(NamedTuple):
     static: DenseReader
     encoder: DenseReader
 
-    def passages(self, text: str, docs: Ints) -> Passages:
-        shortlist = self.static.shortlist(text, docs, CONSTANTS.shortlist)
+    def passages(self, text: str, docs: Ints, budgets: Mapping[int, int]) -> Passages:
+        counts = np.array([budgets.get(doc, CONSTANTS.chunks_read[-1]) for doc in docs.tolist()])
+        shortlist = self.static.shortlist(text, docs, counts)
         return Passages(shortlist, self.encoder.chunk_similarities(text, docs, shortlist))
 
 
 class Scored(NamedTuple):
     values: Values
+    budgets: Mapping[int, int]
     weights: dict[str, float]
     scores: Floats
     relevance: float
@@ -70,6 +72,8 @@ class BlendRanking(Ranking):
                 self.scores = [0.0] * len(self.docs)
             return
 
+        if encoding:
+            encoding.encoder.expect(query.text)  # It runs on another core meanwhile.
         self.terms = terms = QueryPostings(query, index)
         self.stems = [
             stem for stem, term in zip(terms.stems, terms.term_of, strict=True) if terms.major[term]
@@ -87,21 +91,23 @@ class BlendRanking(Ranking):
         docs = candidates.select(terms, first, eligible, complete)
         if not len(docs):
             return
-        self.scored = scored = self._score(docs)
+        self.scored = scored = self._score(docs, first)
         if self._is_off_topic(scored) and len(complete) > CONSTANTS.complete_candidates:
             # Before answering with nothing, make sure that no section holds all the words.
-            whole = complete[Matches(terms, complete).is_whole]
-            self.scored = scored = self._score(candidates.select(terms, first, eligible, whole))
+            if len(whole := complete[Matches(terms, complete).is_whole]):
+                docs = candidates.select(terms, first, eligible, whole)
+                self.scored = scored = self._score(docs, first)
         self.abstained = self._is_off_topic(scored)
         if not self.abstained:
             self._cut(scored)
 
-    def _features(self, docs: Ints) -> Values:
-        passages = self._encoding.passages(self.parsed.text, docs) if self._encoding else None
+    def _features(self, docs: Ints, budgets: Mapping[int, int]) -> Values:
+        passages = self._encoding and self._encoding.passages(self.parsed.text, docs, budgets)
         return features_of(Matches(self.terms, docs, self._centroids, passages), self.scored_at)
 
-    def _score(self, docs: Ints) -> Scored:
-        values = self._features(docs)
+    def _score(self, docs: Ints, first_pass: Floats) -> Scored:
+        budgets = candidates.chunk_budgets(self.terms, first_pass, docs) if self._encoding else {}
+        values = self._features(docs, budgets)
         literal = values.is_literal
         weights = page_weights(self._fitted, literal, self._settings.meaning_weight)
         if literal or self._foreign or self.parsed.phrases:
@@ -111,7 +117,7 @@ class BlendRanking(Ranking):
         else:
             features = relevance.relevance_features(values, self.vectors)
             chance = relevance.chance(features, self._fitted.relevance)
-        return Scored(values, weights, score(values.pages, weights), chance)
+        return Scored(values, budgets, weights, score(values.pages, weights), chance)
 
     def _is_off_topic(self, scored: Scored) -> bool:
         return scored.relevance < self._settings.min_relevance
@@ -147,7 +153,9 @@ class BlendRanking(Ranking):
         assert self.scored
         values, docs = self.scored.values, self.scored.values.matches.docs
         at = int(docs.searchsorted(doc))
-        return values if doc in docs[at : at + 1] else self._features(np.insert(docs, at, doc)), at
+        if doc not in docs[at : at + 1]:
+            values = self._features(np.insert(docs, at, doc), self.scored.budgets)
+        return values, at
 
     def margin(self, paths: Sequence[str]) -> float | None:
         if self.scored is None:
