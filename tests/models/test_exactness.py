@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+from itertools import chain
 
 import numpy as np
 import pytest
@@ -75,8 +76,16 @@ def test_principal_components_do_not_depend_on_lapacks_signs(monkeypatch):
 PIECES = st.sampled_from([" ", "  ", "\n", "\x1c", "\u0301", "deploys", "[SEP]", "検索", "ΟΣ", "-"])
 
 
-@given(st.lists(st.lists(PIECES | st.text(max_size=4)).map("".join), max_size=4))
+@given(
+    st.lists(
+        st.lists(
+            PIECES | st.text(max_size=4) | st.text(st.characters(max_codepoint=127), max_size=4)
+        ).map("".join),
+        max_size=4,
+    )
+)
 def test_tokenising_by_word_gives_the_tokens_of_the_whole_text(real_model, texts):
     tokenizer = load_tokenizer(store.stored(default.STATIC)[0] / "tokenizer.json")
     whole = [tokenizer.encode(text, add_special_tokens=False).ids[:9] for text in texts]
-    assert [ids.tolist() for ids in BulkTokenizer(tokenizer, 9)(texts)] == whole
+    ids, lengths = BulkTokenizer(tokenizer, 9)(texts)
+    assert (ids.tolist(), lengths.tolist()) == ([*chain(*whole)], [*map(len, whole)])

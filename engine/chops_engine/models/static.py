@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from safetensors.numpy import load_file
 
-from ..base.arrays import Floats, Ints
+from ..base.arrays import Floats, Ints, opens_group, owners, sum_by
 from ..base.errors import ModelUnavailable
 from .embedder import QUERIES_KEPT, QueryVectors, blaming, quantise
 from .store import Pin
@@ -53,23 +53,24 @@ class StaticModel:
         self.key = f"{pin.key}x{self.dims}"
         self._query = functools.lru_cache(QUERIES_KEPT)(self._embed_query)
 
-    def _sums(self, texts: Sequence[Ints]) -> Floats:
+    def _sums(self, ids: Ints, lengths: Ints) -> Floats:
         """Each text's weight for each token that occurs, times those tokens' vectors."""
-        tokens, columns = np.unique(np.concatenate(texts), return_inverse=True)
-        rows = np.repeat(np.arange(len(texts)), [len(text) for text in texts])
-        counts = np.bincount(rows * len(tokens) + columns, minlength=len(texts) * len(tokens))
-        weights = counts.reshape(len(texts), len(tokens)) * self._weights[tokens]
-        sums: Floats = weights @ self._table.take(self._rows[tokens], axis=0).astype(np.float64)
-        return sums
+        ordered = np.sort(ids)
+        tokens = ordered[opens_group(ordered)]
+        columns = np.empty(len(self._rows), np.intp)
+        columns[tokens] = np.arange(len(tokens))
+        cells = owners(lengths) * len(tokens) + columns[ids]
+        weights = sum_by(cells, self._weights[ids], len(lengths) * len(tokens))
+        vectors = self._table.take(self._rows[tokens], axis=0).astype(np.float64)
+        return weights.reshape(len(lengths), len(tokens)) @ vectors
 
     def embed(self, texts: Sequence[str]) -> Ints:
-        vectors = np.empty((len(texts), self.dims), np.int16)
+        sums = np.empty((len(texts), self.dims))
         with blaming(f"the model {self._name} fails"):
-            tokens = self._bulk(texts)
             for start in range(0, len(texts), _TEXTS_PER_PRODUCT):
                 some = slice(start, start + _TEXTS_PER_PRODUCT)
-                vectors[some] = quantise(self._sums(tokens[some]))
-        return vectors
+                sums[some] = self._sums(*self._bulk(texts[some]))
+        return quantise(sums)
 
     def _embed_query(self, text: str) -> QueryVectors:
         with blaming(f"the model {self._name} fails"):

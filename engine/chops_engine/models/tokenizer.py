@@ -1,6 +1,7 @@
 """What the models share: one copy of a tokenizer, and the way from tokens back to words."""
 
-import array
+import re
+import string
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,7 +12,8 @@ from ..base.arrays import Floats, Ints
 from .embedder import QueryVectors, quantise
 from .store import sha256
 
-_WORDS_KEPT = 2**17
+_WORDS_KEPT = 2**16
+_PARTS = re.compile(f"[^{re.escape(string.punctuation)}]+|.", re.DOTALL)
 _loaded: dict[str | None, Tokenizer] = {}
 
 
@@ -25,34 +27,53 @@ def load_tokenizer(path: Path) -> Tokenizer:
     return _loaded[digest]
 
 
+def _encode(tokenizer: Tokenizer, text: str) -> str:
+    """A character for each token's id, since nothing joins faster than strings."""
+    return "".join(map(chr, tokenizer.encode(text, add_special_tokens=False).ids))
+
+
+class _Words(dict[str, str]):
+    """BERT's tokens for each word. None crosses a space, nor punctuation but in a special token."""
+
+    def __init__(self, tokenizer: Tokenizer, special: Sequence[str]) -> None:
+        self._tokenizer = tokenizer
+        self._special = re.compile("|".join(map(re.escape, special)), re.IGNORECASE)
+
+    def __missing__(self, word: str) -> str:
+        if len(self) > _WORDS_KEPT:
+            self.clear()
+        parts = _PARTS.findall(word) if word.isascii() else ()
+        if len(parts) > 1 and not self._special.search(word):
+            ids = "".join(map(self.__getitem__, parts))
+        else:
+            ids = _encode(self._tokenizer, word)
+        self[word] = ids
+        return ids
+
+
 class BulkTokenizer:
-    """Tokenises many texts. BERT's tokens never cross a space, so it takes each word only once."""
+    """Tokenises many texts. Where it can, it asks the tokenizer for each word only once."""
 
     def __init__(self, tokenizer: Tokenizer, most: int) -> None:
         self._tokenizer, self._most = tokenizer, most
-        self._words: dict[str, bytes] = {}
-        self._by_word = (
+        special = [token.content for token in tokenizer.get_added_tokens_decoder().values()]
+        by_word = (
             isinstance(tokenizer.pre_tokenizer, pre_tokenizers.BertPreTokenizer)
             and isinstance(tokenizer.normalizer, normalizers.BertNormalizer)
-            and not any(" " in t.content for t in tokenizer.get_added_tokens_decoder().values())
+            and not any(" " in token for token in special)
         )
+        self._words = _Words(tokenizer, special) if by_word else None
 
-    def __call__(self, texts: Sequence[str]) -> list[Ints]:
-        """The ids of each text's first tokens."""
-        if self._by_word:
-            if len(self._words) > _WORDS_KEPT:
-                self._words = {}
-            known, split = self._words, [text.split(" ") for text in texts]
-            new = list(set().union(*split).difference(known))
-            known.update(zip(new, self._encode(new), strict=True))
-            encoded = [b"".join(map(known.__getitem__, words)) for words in split]
+    def __call__(self, texts: Sequence[str]) -> tuple[Ints, Ints]:
+        """The ids of each text's first tokens, end to end, and how many each has."""
+        if self._words is None:
+            encoded = (_encode(self._tokenizer, text) for text in texts)
         else:
-            encoded = self._encode(texts)
-        return [np.frombuffer(ids, np.intc)[: self._most] for ids in encoded]
-
-    def _encode(self, texts: Sequence[str]) -> list[bytes]:
-        encodings = (self._tokenizer.encode(text, add_special_tokens=False) for text in texts)
-        return [array.array("i", encoding.ids).tobytes() for encoding in encodings]
+            tokens_of = self._words.__getitem__
+            encoded = ("".join(map(tokens_of, text.split(" "))) for text in texts)
+        kept = [ids[: self._most] for ids in encoded]
+        ids = np.frombuffer("".join(kept).encode("utf-32-le", "surrogatepass"), "<i4")
+        return ids, np.array([len(each) for each in kept], np.intp)
 
 
 def is_whole(tokenizer: Tokenizer, word: str) -> bool:
