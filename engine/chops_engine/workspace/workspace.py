@@ -158,10 +158,7 @@ class Workspace:
     ) -> Change:
         if only is None:
             self.reader = SiteReader(self.layout, self.disk, stamps)
-        known = Catalog(self.catalog.pages, {**self.catalog.stamps, **dict.fromkeys(forced, "")})
-        if only is not None:
-            vars(known)["included"] = self.catalog.included  # Spares a pass over every page.
-        self.catalog, change = known.updated(self.reader, stamps, only)
+        self.catalog, change = self.catalog.updated(self.reader, stamps, only, forced)
         self.index = self.index.updated(*change)
         return change
 
