@@ -32,7 +32,6 @@ from .api.tuning import Changes as Changes
 from .api.tuning import Sweep as Sweep
 from .api.tuning import Walk as Walk
 from .api.view import View as View
-from .api.view import case_result as case_result
 from .assist.edit import Edit as Edit
 from .assist.fixing import Fixes as Fixes
 from .assist.suggestions import Suggestion as Suggestion
@@ -41,7 +40,6 @@ from .assist.suggestions import Unmended as Unmended
 from .base.errors import BadConfig as BadConfig
 from .base.errors import ChopsError as ChopsError
 from .base.errors import ModelUnavailable as ModelUnavailable
-from .base.errors import Unreadable as Unreadable
 from .base.findings import Finding as Finding
 from .base.findings import Place as Place
 from .base.paths import is_markdown as is_markdown
@@ -55,12 +53,8 @@ from .base.wording import listed as listed
 from .base.wording import ordinal as ordinal
 from .base.wording import quoted as quoted
 from .checks.cases import Case as Case
-from .checks.cases import Suite as Suite
-from .checks.check import all_findings as all_findings
-from .checks.targets import in_style_of as in_style_of
 from .checks.verdicts import Recall as Recall
 from .config.schema import json_schema as json_schema
-from .config.settings import CONFIG as CONFIG
 from .config.settings import KNOBS as KNOBS
 from .config.settings import LOCK as LOCK
 from .config.settings import RANKINGS as RANKINGS
@@ -81,4 +75,3 @@ from .live.site import LiveSite as LiveSite
 from .live.view import LiveView as LiveView
 from .live.worker import Foreground as Foreground
 from .models.store import clean_up as clean_up
-from .pages.page import Page as Page

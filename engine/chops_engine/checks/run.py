@@ -16,7 +16,6 @@ from .cases import Case, Suite
 from .ignoring import heeded
 from .regressions import Regression, Side, diagnose
 from .targets import find_target, why_no_page, why_no_section
-from .targets import in_style_of as in_style_of
 from .terms import gone_terms
 from .verdicts import Outcome, judge
 
@@ -73,12 +72,22 @@ def failure_message(outcome: Outcome) -> str:
 
 
 def judge_cases(
-    searcher: Searchable, names: PageNames, cases: Iterable[Case], then: Mapping[str, Page]
+    searcher: Searchable,
+    names: PageNames,
+    cases: Iterable[Case],
+    then: Mapping[str, Page],
+    known: Iterable[Outcome] = (),
 ) -> Generator[object, None, Evaluation]:
-    """Judge the cases on any index. `then` holds the pages of the baseline, if there is one."""
+    """Judge the cases on any index. `then` holds the pages of the baseline, if there is one.
+
+    `known` outcomes were judged on these same pages and settings, and are not searched again.
+    """
+    judged = {(outcome.case.q, outcome.case.expect): outcome for outcome in known}
     outcomes, gone = [], {}
     for case in cases:
-        outcomes.append(outcome := judge(case, searcher, names))
+        earlier = judged.get((case.q, case.expect))
+        outcome = earlier._replace(case=case) if earlier else judge(case, searcher, names)
+        outcomes.append(outcome)
         if case.gate and case.expect and outcome.passed:
             old, new = then.get(outcome.top[0]), names.pages[outcome.top[0]]
             edited = [old] if old and old.version != new.version else []
@@ -89,12 +98,15 @@ def judge_cases(
 
 
 def evaluate(
-    workspace: Workspace, cases: Iterable[Case], baseline: Baseline | None
+    workspace: Workspace,
+    cases: Iterable[Case],
+    baseline: Baseline | None,
+    known: Iterable[Outcome] = (),
 ) -> Generator[object, None, Evaluation]:
     """Judge the cases. Only one that fails needs to be judged at the baseline too."""
     searcher, names = workspace.searcher(), workspace.catalog.names
     then = baseline.catalog.pages if baseline else {}
-    evaluation = yield from judge_cases(searcher, names, cases, then)
+    evaluation = yield from judge_cases(searcher, names, cases, then, known)
     outcomes = evaluation.outcomes
     regressions = {}
     failures = [outcome for outcome in outcomes if outcome.case.gate and not outcome.passed]

@@ -71,10 +71,11 @@ class Disk(Tree):
 
     def is_tracked(self, path: str) -> bool:
         if self._tracked is None:
-            from .git import tracked_but_ignored
+            from .git import tracked
 
             in_git = any(os.path.lexists(top / ".git") for top in (self.root, *self.root.parents))
-            files = tracked_but_ignored(self.root) if in_git else []
+            saved = not any(path.endswith(".gitignore") for path in self.buffers)
+            files = tracked(self.root, only_ignored=saved) if in_git else []
             self._tracked = {place for file in files for place in (file, *parents(file))}
         return path in self._tracked
 

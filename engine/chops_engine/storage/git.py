@@ -72,9 +72,10 @@ def commit_of(root: Path, ref: str) -> str | None:
         return None
 
 
-def tracked_but_ignored(root: Path) -> list[str]:
-    """The files that git tracks although a `.gitignore` matches them."""
-    found = _git(root, "ls-files", "-z", "-c", "-i", "--exclude-per-directory=.gitignore")
+def tracked(root: Path, *, only_ignored: bool) -> list[str]:
+    """The files that git tracks, or just those of them that a saved `.gitignore` matches."""
+    ignored = ["-i", "--exclude-per-directory=.gitignore"] if only_ignored else []
+    found = _git(root, "ls-files", "-z", "-c", *ignored)
     return os.fsdecode(found or b"").split("\0")[:-1]
 
 
