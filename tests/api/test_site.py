@@ -132,7 +132,7 @@ def state():
 before = state()
 import chops_engine
 with chops_engine.open_site(sys.argv[1]) as site:
-    assert site.search("undo a deploy") and site.check().pages
+    assert site.search("roll back") and site.check().pages
 print(json.dumps([key for key, value in state().items() if before.get(key) != value]))
 """
 
