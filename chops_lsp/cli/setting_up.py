@@ -3,12 +3,16 @@
 from chops_engine import LOCK, fetch_models, verify_models
 
 from .options import Request
-from .terminal import Progress, Styled, print_json, say
+from .terminal import Progress, Styled, print_json, say, warn
 
 
 def init(request: Request) -> None:
     with request.open() as site:
         files = site.init()
+        for problem in site.problems:
+            warn(str(problem))
+        if not site.view.size:
+            warn(f"there are no pages in {site.root} yet, so there are no cases to start from")
     if request.json:
         print_json(files)
         return

@@ -80,9 +80,8 @@ class Progress:
 
     def __init__(self) -> None:
         self._live = sys.stderr.isatty()
-        self._due = time.monotonic() + _QUIET_SECONDS
         self._activity = ""
-        self._logged = 0.0
+        self._due = 0.0
 
     def __enter__(self) -> "Progress":
         return self
@@ -98,17 +97,18 @@ class Progress:
 
     def __call__(self, activity: str, done: float | None) -> None:
         now = time.monotonic()
-        if done is not None and now < self._due:
+        if activity != self._activity:
+            # Work with no measure reports only once, so that report cannot wait.
+            self._activity, self._due = activity, now + (0 if done is None else _QUIET_SECONDS)
+        if now < self._due:
             return
-        self._due = now + _REDRAW_SECONDS
+        self._due = now + (_REDRAW_SECONDS if self._live else _LOG_SECONDS)
         line = f"{printable(activity)}…{_amount(done)}"
         if self._live:
             click.echo(f"\r\x1b[K{line}", err=True, nl=False)
             Progress._on_screen = True
-        elif activity != self._activity or now > self._logged + _LOG_SECONDS:
+        else:
             say(line, err=True)
-            self._logged = now
-        self._activity = activity
 
 
 def _amount(done: float | None) -> str:
