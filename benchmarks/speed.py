@@ -1,9 +1,10 @@
 """Times chops-lsp beside Marksman through one client: python benchmarks/speed.py CORPUS
 
-The corpus needs labelled queries. `marksman` must be on PATH.
+The corpus needs labelled queries, its own or ours. `marksman` must be on PATH.
 """
 
 import argparse
+import shutil
 import tempfile
 import time
 from collections import defaultdict
@@ -14,7 +15,10 @@ from statistics import median, quantiles
 import psutil
 from client import SERVE, Client, timed
 
+from chops_engine.base.progress import silent
 from chops_engine.checks.cases import load_suite
+from chops_engine.checks.targets import find_target
+from chops_engine.storage.cache import cache_folder
 from chops_engine.workspace.workspace import Workspace
 from sites import compile_source, copy_corpus, distinct_queries, fresh_cache
 
@@ -80,9 +84,9 @@ def saves(client: Client, root: Path, count: int) -> tuple[list[float], list[flo
     cases = [c for c in suite.cases if c.q in passing and c.kind == "exact" and len(c.expect) == 1]
     searchable, diagnosed = [], []
     for number, case in enumerate(cases[:count]):
-        page = names.find(case.expect[0])
-        assert page
-        file = root / page.path
+        target = find_target(case.expect[0], names)
+        assert target
+        file = root / target.page.path
         text = file.read_text("utf-8")
         client.open(file)
         # Two saves, since polling for the first time would take the server's time from the second.
@@ -102,6 +106,15 @@ def saves(client: Client, root: Path, count: int) -> tuple[list[float], list[flo
     return searchable, diagnosed
 
 
+def encode_everything(root: Path) -> None:
+    """Fill the cache of vectors on every core, which the server would do on all but one."""
+    workspace = Workspace.open(root)
+    workspace.complete(silent)
+    list(workspace.embed("contextual"))
+    workspace.close()
+    shutil.rmtree(cache_folder() / "indexes")
+
+
 def starts(root: Path, scratch: Path, word: str, queries: Sequence[str], rounds: int) -> Figures:
     """The first answer of each server, and ours while and after it embeds for the first time."""
     times: dict[str, list[float]] = defaultdict(list)
@@ -119,6 +132,9 @@ def starts(root: Path, scratch: Path, word: str, queries: Sequence[str], rounds:
     while client.request("chops/status")["stage"] == "keyword":
         time.sleep(0.05)
     times["while embedding"] = latencies(client, queries)
+    client.close()
+    encode_everything(root)
+    client = Client(SERVE, root, {})
     client.wait_until_ready()
     times["memory after embedding"] = [megabytes(client)]
     client.close()
