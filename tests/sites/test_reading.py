@@ -3,11 +3,14 @@
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from chops_engine.pages.page import HEADER, ROW
 from chops_engine.sites.layout import detect
 from chops_engine.storage.disk import Disk
-from sites.reading import read_site, text_of
+from chops_engine.storage.tree import StoredTree
+from sites.reading import read_site, read_tree, text_of
 from support import FIXTURES, KEYWORD, page, run_json, write
 
 PLACES = {
@@ -293,3 +296,38 @@ def test_a_layout_knows_which_changes_matter(root):
     matter = ["site/mkdocs.yml", "shared/base.yml", "shared", "hugo.toml", "docs/book.toml"]
     assert all(map(layout.depends_on, matter))
     assert not any(map(layout.depends_on, ["a.md", "b.md", "site/docs/a.md", "shared/other.yml"]))
+
+
+def test_a_page_appears_when_its_date_comes(root, monkeypatch):
+    before = read_site(root, {"hugo.toml": "", "content/a.md": page("A", date=SOON)})
+    assert read_tree(Disk(root), known=before).pages["content/a.md"].hidden
+    monkeypatch.setattr("time.time", lambda: datetime.fromisoformat(SOON).timestamp() + 1)
+    assert not read_tree(Disk(root), known=before).pages["content/a.md"].hidden
+
+
+EDITS = st.tuples(
+    st.sampled_from(
+        [
+            *("content/a/_index.md", "content/a/b/_index.md", "content/a/b/index.md"),
+            *("content/a/b/c.md", "content/a/part.md", "part.md"),
+        ]
+    ),
+    st.sampled_from(
+        [
+            None,
+            page("A"),
+            page("B", cascade={"draft": True}),
+            page("C", '{{% include "part.md" %}}'),
+        ]
+    ),
+) | st.tuples(st.just("hugo.toml"), st.sampled_from(["", "buildDrafts = true"]))
+
+
+@given(st.lists(EDITS, min_size=5, max_size=12))
+def test_a_catalog_that_follows_edits_equals_a_fresh_one(edits):
+    files, catalog = {"hugo.toml": ""}, None
+    for path, text in edits:
+        files = {name: text for name, text in (files | {path: text}).items() if text is not None}
+        tree = StoredTree(files, {}, lambda name, files=files: files[name].encode())
+        catalog = read_tree(tree, known=catalog)
+        assert catalog.pages == read_tree(tree).pages

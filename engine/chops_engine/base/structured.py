@@ -21,6 +21,7 @@ _SLIPS = {
     "\xa0": "a no-break space must be a plain one",
     "`": "backticks are not TOML; remove any Markdown fence",
 }
+_NULLS = frozenset(("", "~", "null", "Null", "NULL"))
 _CHARS_PER_NODE = 16
 _ENVIRONMENT = "!ENV"
 """MkDocs' tag for a variable. It is read as unset, which leaves its default."""
@@ -100,7 +101,7 @@ def load_yaml(text: str) -> Any:
     import yaml
 
     try:
-        return _build_yaml(yaml.parse(text, yaml.CSafeLoader))
+        return _build_yaml(iter(yaml.CSafeLoader(text).get_event, None))
     except yaml.MarkedYAMLError as error:
         # An unclosed quote or bracket is noticed late; the context is where it opened.
         opened = re.search("flow|quoted|simple key", error.context or "")
@@ -127,12 +128,13 @@ def _build_yaml(events: Iterator[Any]) -> Any:
     for event in events:
         kind = type(event).__name__
         if kind == "ScalarEvent":
-            null = not event.style and event.value in ("", "~", "null", "Null", "NULL")
-            value = None if null or event.tag == _ENVIRONMENT else event.value
-            if null and event.tag and _PYTHON_NAME in event.tag:
-                value = event.tag.partition(_PYTHON_NAME)[2]
-            anchor, size = event.anchor, 1 + len(event.value) // _CHARS_PER_NODE
+            value, anchor = event.value, event.anchor
+            size = 1 + len(value) // _CHARS_PER_NODE
             nodes += size
+            if event.tag == _ENVIRONMENT:
+                value = None
+            elif value in _NULLS and not event.style:
+                value = (event.tag or "").partition(_PYTHON_NAME)[2] or None
         elif kind in ("MappingStartEvent", "SequenceStartEvent"):
             if len(stack) > limits.NESTING:
                 raise Malformed(_TOO_DEEP, event.start_mark.line + 1)
@@ -166,7 +168,7 @@ def _build_yaml(events: Iterator[Any]) -> Any:
 
 def _mapping(items: list[Any]) -> dict[str, Any]:
     pairs = {k: v for k, v in zip(items[::2], items[1::2], strict=True) if isinstance(k, str)}
-    for merged in as_list(pairs.pop("<<", None)):
+    for merged in as_list(pairs.pop("<<")) if "<<" in pairs else ():
         for key, value in as_table(merged).items():
             pairs.setdefault(key, value)
     return pairs
@@ -186,7 +188,7 @@ def lookup(data: Any, dotted: str) -> Any:
 
 def as_text(value: Any) -> str:
     """A scalar as one line of text; anything else is blank."""
-    if value is None or isinstance(value, list | dict):
+    if value is None or isinstance(value, (list, dict)):
         return ""
     text = str(value).lower() if isinstance(value, bool) else " ".join(str(value).split())
     # A JSON escape can give half a surrogate pair, which cannot be written out again.

@@ -1,5 +1,6 @@
 """Splits front matter from the body and parses it."""
 
+import functools
 import re
 from typing import Any, NamedTuple
 
@@ -55,8 +56,13 @@ class FrontMatter(NamedTuple):
             before = "^" + (first[1] if first else "")
         else:
             before = r"^[ \t]*+"
-        found = re.search(rf"""(?im){before}["']?{key}["']?[ \t]*[:=]""", source)
+        found = _assignment(before, key).search(source)
         return text.count("\n", 0, self.start + found.start()) + 1 if found else 0
+
+
+@functools.lru_cache
+def _assignment(before: str, key: str) -> re.Pattern[str]:
+    return re.compile(rf"""(?im){before}["']?{key}["']?[ \t]*[:=]""")
 
 
 def split(text: str, unfenced: str = "") -> FrontMatter:
@@ -166,7 +172,7 @@ def _lowered(values: dict[str, Any]) -> dict[str, Any]:
 
 def read_tags(value: Any, spaced: bool = False) -> list[str]:
     """Tags from a list, a list of objects, or a string parted by commas (or spaces)."""
-    if value is None or as_text(value).lower() in _FLAGS:
+    if not value or as_text(value).lower() in _FLAGS:
         return []
     if isinstance(value, str):
         value = value.split() if spaced and "," not in value else value.split(",")

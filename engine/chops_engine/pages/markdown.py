@@ -12,7 +12,16 @@ from ..base.strings import visible
 from . import raw
 from .anchors import Heading
 from .dialects import as_commonmark
-from .markup import EXCLUDING, id_in, may_hold_markup, one_line, plain, protected, read_heading
+from .markup import (
+    EXCLUDING,
+    id_in,
+    may_hold_markup,
+    one_line,
+    plain,
+    protected,
+    read_heading,
+    with_escapes,
+)
 from .page import CELL, CODE, HEADER, PROSE, ROW, Section
 from .withheld import MARK, without_withheld
 
@@ -34,7 +43,10 @@ _ID_COMMENT = re.compile(r"<!-- *+#(\S+?) *+-->")
 _INCLUDE = re.compile(r"\{(?<!\\\{)\{#[^{}]*\}\}")
 _OPTION = re.compile(r"^[ \t]*+(?:-\w, )?(--[\w-]++)(?:[ =]\S+)?  +\S", re.M)
 
+_CELL_END = " ~`|`~ "
+"""Follows each cell until its row is cleaned. It is ASCII, which keeps that quick."""
 _BLOCKS = {"Paragraph", "Item", "DefinitionListDefinition"}
+_INLINE = {"Link", "Image", "Emphasis", "Strong", "Strikethrough", "TableCell"}
 _NESTING = {"BlockQuote", "List", "DefinitionList"}
 
 
@@ -70,11 +82,6 @@ def _cross_reference(link: Any) -> tuple[str, str] | None:
     return None if link["link_type"] == "Shortcut" else ("", "")
 
 
-def _is_escaped(text: str, data: bytes, start: int, end: int) -> bool:
-    """Whether the bracket that opens some text was typed as an entity or behind a backslash."""
-    return data[start - 1 : start] == b"\\" or (len(text) == 1 and end - start > 1)
-
-
 class _Reader:
     def __init__(self, line: int, dialect: Dialect) -> None:
         self.mdx, self.emoji = dialect.mdx, dialect.emoji
@@ -88,21 +95,15 @@ class _Reader:
         self.kinds: list[str] = []
         self.lines: list[int] = []
         self.defined: list[str] = []
-        self.cells: list[str] = []
-        self.row_line = 0
-        self.in_header = False
 
     def close_section(self) -> None:
         if (self.texts or self.heading[0]) and not self.withheld:
             text, kinds = "\n".join(self.texts), "".join(self.kinds)
-            defined = " ".join(self.defined)
+            defined = "\n".join(filter(None, self.defined))
             # Lists, not tuples, so that a page equals its copy from the snapshot.
             section = Section(*self.heading, text, kinds, self.lines, defined, "", [], [])
             self.sections.append(section)
         self.texts, self.kinds, self.lines, self.defined = [], [], [], []
-
-    def plain(self, pieces: list[str]) -> str:
-        return plain("".join(pieces), self.mdx)
 
     def add(self, kind: str, line: int, text: str) -> None:
         if text:
@@ -110,22 +111,20 @@ class _Reader:
             self.kinds.append(kind)
             self.lines.append(line)
 
-    def flush(self, pieces: list[str], line: int, kind: str = PROSE) -> None:
-        self.add(kind, line, plain("".join(pieces), self.mdx))
+    def flush(self, pieces: list[str], line: int) -> None:
+        if text := plain("".join(pieces), self.mdx):
+            self.texts.append(text)
+            self.kinds.append(PROSE)
+            self.lines.append(line)
         pieces.clear()
 
-    def close_cell(self, pieces: list[str], line: int) -> None:
-        if not self.cells:
-            self.row_line = line
-        self.cells.append(plain("".join(pieces), self.mdx))
+    def close_row(self, pieces: list[str], line: int, is_header: bool) -> None:
+        row = plain("".join(pieces), self.mdx).split(_CELL_END.strip())
+        if cells := list(filter(None, map(str.strip, row))):
+            self.add(HEADER if is_header else ROW, line, CELL.join(cells))
+            if not is_header:
+                self.defined.append(cells[0])
         pieces.clear()
-
-    def close_row(self) -> None:
-        if not self.in_header:
-            self.defined += self.cells[:1]
-        text = CELL.join(filter(None, self.cells))
-        self.add(HEADER if self.in_header else ROW, self.row_line, text)
-        self.cells = []
 
     def open_section(self, typed: Heading, line: int) -> None:
         self.close_section()
@@ -135,117 +134,128 @@ class _Reader:
         self.headings.append((index, heading))
 
     def read(self, source: str, line: int, depth: int) -> None:
+        """One loop with local state, the commonest events first: it sets the speed of parsing."""
         data = source.encode(errors="replace")
         pieces: list[str] = []
         links: list[tuple[int, str]] = []
         code: list[str] = []
         given: str | None = None
         counted = inline = nesting = 0  # `inline`: the first piece of the last inline element.
-        leads = in_heading = False  # `leads`: the next inline opens a list item.
+        leads = False  # Whether the next inline opens a list item.
+        in_heading = in_header = False
+        row_line = 0  # Of an HTML row that is open.
         fence: Any = None
         event: Any
         events = pyromark.events_with_range(
-            data.decode(), options=_OPTIONS, broken_link_callback=self.undefined
+            data.decode(), options=_OPTIONS, merge_text=True, broken_link_callback=self.undefined
         )
         for event, span in events:
             if type(event) is str:
                 if pieces:
                     pieces.append("\n")
-                continue
-            ((name, value),) = event.items()
-            if name == "Text":
-                if value and value[0] in "<{" and fence is None:
-                    if _is_escaped(value, data, span["start"], span["end"]):
-                        value = protected(value[0]) + value[1:]
-                    elif pieces[-1:] != ["\n"] and (mark := EXCLUDING.match(value)):
+            elif "Text" in event:
+                value = event["Text"]
+                if ("{" in value or "<" in value) and fence is None:
+                    if pieces[-1:] != ["\n"] and (mark := EXCLUDING.match(value)):
                         del pieces[inline:]
                         value = value[mark.end() :]
+                    value = with_escapes(value, data[max(span["start"] - 1, 0) : span["end"]])
                 pieces.append(value)
-            elif name == "Code":
+            elif "Start" in event:
+                value = event["Start"]
+                if type(value) is not str:
+                    ((value, detail),) = value.items()
+                if value in _INLINE:
+                    if value == "Link" or value == "Image":
+                        wiki = "[[" if type(detail["link_type"]) is dict else ""
+                        links.append((len(pieces), wiki + detail["dest_url"]))
+                    else:
+                        inline = len(pieces)
+                    continue
+                if row_line:
+                    self.close_row(pieces, row_line, in_header)
+                    row_line = 0
+                elif pieces:
+                    self.flush(pieces, line)
+                if (start := span["start"]) > counted:
+                    line += data.count(b"\n", counted, start)
+                    counted = start
+                if value == "Paragraph":
+                    continue
+                leads = value == "Item"
+                if value == "Heading":
+                    in_heading, code, given = True, [], None
+                elif value == "CodeBlock":
+                    fence = detail
+                elif value in _NESTING and (nesting := nesting + 1) > limits.NESTING:
+                    raise Unreadable(f"it is nested more than {limits.NESTING} levels deep", line)
+            elif "End" in event:
+                value = event["End"]
+                if type(value) is not str:
+                    ((value, detail),) = value.items()
+                if value in _BLOCKS:
+                    if row_line:
+                        self.close_row(pieces, row_line, in_header)
+                    elif pieces:
+                        self.flush(pieces, line)
+                    leads, row_line = False, 0
+                elif value == "TableCell":
+                    pieces.append(_CELL_END)
+                elif value == "Link" or value == "Image":
+                    inline, target = links.pop()
+                    if value == "Image" and in_heading:
+                        del pieces[inline:]
+                    elif value == "Link" and "://" not in target and not self.withheld:
+                        self.links.append((plain("".join(pieces[inline:]), self.mdx), target))
+                elif value == "CodeBlock" or value == "HtmlBlock":
+                    text = "".join(pieces)
+                    pieces.clear()
+                    self.raw_block(text, fence, line, depth)
+                    fence = None
+                elif value == "TableRow" or value == "TableHead":
+                    self.close_row(pieces, line, value == "TableHead")
+                elif value in _NESTING:
+                    nesting -= 1
+                elif value == "Heading":
+                    typed = data[span["start"] : span["end"]].decode()
+                    self.open_section(
+                        Heading(int(detail[1]), "".join(pieces), typed, code, given), line
+                    )
+                    pieces.clear()
+                    in_heading = False
+                elif value == "Emphasis" or value == "Strong":
+                    if len(pieces) - inline == 1 and pieces[-1].count(" ") < _TERM_WORDS:
+                        self.defined.append(plain(pieces[-1], self.mdx))
+                elif value == "DefinitionListTitle":
+                    self.defined.append(term := plain("".join(pieces), self.mdx))
+                    self.add(ROW, line, term)
+                    pieces.clear()
+            elif "Code" in event:
+                value = event["Code"]
                 if leads and not pieces:
                     self.defined.append(value)
                 if in_heading:
                     code.append(value)
                 inline = len(pieces)
                 pieces.append(protected(value) if in_heading or may_hold_markup(value) else value)
-            elif name == "Start":
-                if type(value) is not str:
-                    ((value, detail),) = value.items()
-                if value == "Link" or value == "Image":
-                    wiki = "[[" if type(detail["link_type"]) is dict else ""
-                    links.append((len(pieces), wiki + detail["dest_url"]))
-                elif value == "Emphasis" or value == "Strong":
-                    inline = len(pieces)
-                elif value != "Strikethrough" and value != "TableCell":
-                    if pieces:
-                        self.flush(pieces, line)
-                    if span["start"] > counted:
-                        line += data.count(b"\n", counted, span["start"])
-                        counted = span["start"]
-                    leads = value == "Item" or (leads and value == "Paragraph")
-                    if value == "Heading":
-                        in_heading, code, given = True, [], None
-                    elif value == "CodeBlock":
-                        fence = detail
-                    elif value in _NESTING and (nesting := nesting + 1) > limits.NESTING:
-                        cause = f"it is nested more than {limits.NESTING} levels deep"
-                        raise Unreadable(cause, line)
-            elif name == "End":
-                if type(value) is not str:
-                    ((value, detail),) = value.items()
-                if value in _BLOCKS:
-                    if pieces:
-                        self.flush(pieces, line)
-                    leads = False
-                elif value in _NESTING:
-                    nesting -= 1
-                elif value == "Link" or value == "Image":
-                    inline, target = links.pop()
-                    if value == "Image" and in_heading:
-                        del pieces[inline:]
-                    elif value == "Link" and "://" not in target and not self.withheld:
-                        self.links.append((self.plain(pieces[inline:]), target))
-                elif value == "Emphasis" or value == "Strong":
-                    if len(pieces) - inline == 1 and pieces[-1].count(" ") < _TERM_WORDS:
-                        self.defined.append(self.plain(pieces[-1:]))
-                elif value == "TableCell":
-                    self.close_cell(pieces, line)
-                elif value == "TableRow" or value == "TableHead":
-                    self.in_header = value == "TableHead"
-                    self.close_row()
-                elif value == "DefinitionListTitle":
-                    self.defined.append(self.plain(pieces))
-                    self.flush(pieces, line, ROW)
-                elif value == "Heading":
-                    typed = data[span["start"] : span["end"]].decode()
-                    heading = Heading(int(detail[1]), "".join(pieces), typed, code, given)
-                    self.open_section(heading, line)
-                    pieces.clear()
-                    in_heading = False
-                elif value == "CodeBlock" or value == "HtmlBlock":
-                    text = "".join(pieces)
-                    pieces.clear()
-                    self.raw_block(text, fence, line, depth)
-                    fence = None
-            elif name == "Html":
-                pieces.append(value)
-            elif name == "InlineHtml":
-                if value.startswith("<br"):
+            elif "Html" in event:
+                pieces.append(event["Html"])
+            elif tag := event.get("InlineHtml"):
+                if tag == raw.CELL_END or tag == raw.HEADER_END:
+                    if not row_line:
+                        row_line = line = line + data.count(b"\n", counted, span["start"])
+                        counted = max(counted, span["start"])
+                    pieces.append(" " if in_heading else _CELL_END)
+                    in_header = tag == raw.HEADER_END
+                elif tag == raw.ROW_END:
+                    self.close_row(pieces, row_line or line, in_header)
+                    row_line = 0
+                elif tag.startswith("<br"):
                     pieces.append(" ")
-                elif value.startswith(raw.HEADING_ID):
-                    given = id_in(value) or ""
-                elif value in (raw.CELL_END, raw.HEADER_END, raw.ROW_END):
-                    line += data.count(b"\n", counted, span["start"])
-                    counted = max(counted, span["start"])
-                    if value == raw.ROW_END:
-                        self.close_row()
-                    else:
-                        self.in_header = value == raw.HEADER_END
-                        self.close_cell(pieces, line)
-                elif in_heading and (named := _ID_COMMENT.fullmatch(value)):
+                elif tag.startswith(raw.HEADING_ID):
+                    given = id_in(tag) or ""
+                elif in_heading and (named := _ID_COMMENT.fullmatch(tag)):
                     given = named[1]
-        if self.cells:
-            self.close_row()
         self.flush(pieces, line)
 
     def raw_block(self, text: str, fence: Any, line: int, depth: int) -> None:
@@ -260,4 +270,6 @@ class _Reader:
             self.read(textwrap.dedent(text), line, depth + 1)
         elif fence == "Indented" or MARK not in fence["Fenced"]:
             self.defined += _OPTION.findall(text) if "--" in text else ()
-            self.add(CODE, line, " ".join(_INCLUDE.sub("", text).split()))
+            self.add(
+                CODE, line, " ".join((_INCLUDE.sub("", text) if "{{#" in text else text).split())
+            )

@@ -17,6 +17,7 @@ _MARKUP = re.compile(
     rf"|:(?<!\S:)::+[\w-]*|\[(?<!.\[)![\w-]+\][+-]?|{_ICON}[\w-]++:"
 )
 _COLON_MARKUP = re.compile(f":(?:::|{_ICON[1:]})")
+_BRACKET = re.compile(rb"\\?[{<]|&(?:lt|lbrace|lcub|#60|#123|#x3c|#x7b);", re.I)
 _JSX = re.compile(TAG)
 _ID = re.compile(r"""(?<![\w-])id=["']?([^\s"'{}<>]+)|(?<![^\s{:])#([^\s{},*]+)""")
 _TRAILING_ATTRIBUTES = re.compile(rf"{_ATTRIBUTES}$|\{{/\* *+#[^\s*]++ *+\*/\}}$")
@@ -30,6 +31,18 @@ _BRACE, _ANGLE, _COLON = "\ue000", "\ue001", "\ue002"
 def protected(text: str) -> str:
     """Text that is shown as typed, such as code, with stand-ins for what could open markup."""
     return text.replace("{", _BRACE).replace("<", _ANGLE).replace(":", _COLON)
+
+
+def with_escapes(text: str, typed: bytes) -> str:
+    """Protects each bracket in some text that was typed as an entity or behind a backslash.
+
+    `typed` may start early, to take in a backslash before the text.
+    """
+    if b"\\" not in typed and b"&" not in typed:
+        return text
+    forms = _BRACKET.findall(typed)[-text.count("{") - text.count("<") :]
+    escaped = (len(form) > 1 for form in forms)
+    return re.sub("[{<]", lambda m: protected(m[0]) if next(escaped, False) else m[0], text)
 
 
 def _restored(text: str) -> str:
@@ -48,7 +61,7 @@ def one_line(text: str) -> str:
 
 def plain(text: str, mdx: bool) -> str:
     """What readers see of some text, on one line."""
-    if may_hold_markup(text) or text.startswith("[!"):
+    if may_hold_markup(text) or text[:2] == "[!":
         if MARK in text and EXCLUDING.search(text):
             return ""
         text = _MARKUP.sub(" ", _JSX.sub(" ", text) if mdx else text)

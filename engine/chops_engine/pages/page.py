@@ -34,7 +34,7 @@ class Section(NamedTuple):
     kinds: str
     lines: Sequence[int]
     defined: str
-    """Terms set off as being defined: by emphasis, or first in a table row, list item or usage."""
+    """Terms that are emphasised, or first in a table row, list item or usage; one a line."""
     anchor: str = ""
     """The id that the built page gives the heading, without `#`; blank if it gives none."""
     sources: Sequence[str] = ()

@@ -24,6 +24,8 @@ class SiteFiles:
         self.tree = tree
         self.paths = paths
         self.consulted: set[str] = set()
+        self.looked_outside = False
+        """Whether a folder was listed that the walk does not cover."""
         self._tops = tops
         self._remembered: dict[tuple[object, ...], Any] = {}
 
@@ -54,6 +56,7 @@ class SiteFiles:
         """The files in a folder, which lies above the walk when `content` narrows the site."""
         if folder not in self._by_folder:
             walked = any(under(folder, top) for top in self._tops)
+            self.looked_outside |= not walked
             self._by_folder[folder] = [] if walked else self.tree.names(folder, "file")
         return self._by_folder[folder]
 

@@ -49,12 +49,20 @@ def _shell(globs: tuple[str, ...]) -> Callable[[str], bool]:
 
 def matches_loosely(path: str, globs: tuple[str, ...]) -> bool:
     """As `fnmatch` matches, where `*` crosses `/`; `{a,b}` is known too."""
-    return any(fnmatch.fnmatchcase(path, each) for glob in globs for each in alternatives(glob))
+    return bool(globs and _loose(globs).match(path))
+
+
+@functools.lru_cache(maxsize=_CACHED)
+def _loose(globs: tuple[str, ...]) -> re.Pattern[str]:
+    spelt = (fnmatch.translate(each) for glob in globs for each in alternatives(glob))
+    return re.compile("|".join(spelt) or "(?!)")
 
 
 def search(path: str, expressions: tuple[str, ...]) -> bool:
     """Whether a regular expression occurs in a path. A malformed one matches nothing."""
-    return any((regex := _regex(each)) and regex.search(encodable(path)) for each in expressions)
+    return bool(expressions) and any(
+        (regex := _regex(each)) and regex.search(encodable(path)) for each in expressions
+    )
 
 
 @functools.lru_cache(maxsize=_CACHED)

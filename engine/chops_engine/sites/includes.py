@@ -95,6 +95,10 @@ class Expansion:
         self._find = find
         self._count = self._size = 0
 
+    @property
+    def includes(self) -> list[list[str]]:
+        return [list(pair) for pair in self.digests.items()]
+
     def expand(self, body: str, path: str, first_line: int) -> str:
         body = self._prepare(body)
         if not (includes := list(self._find(body, path))):

@@ -1,23 +1,24 @@
 """Reads each file as its site's generator would."""
 
-import re
+import functools
+import time
 import zlib
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
-from datetime import UTC, datetime
+from collections.abc import Callable, Collection, Sequence
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..base.errors import Unreadable
 from ..base.paths import join
-from ..base.strings import composed, digest_of, visible
-from ..base.structured import as_list, as_text, lookup
+from ..base.strings import composed, digest_of
+from ..base.structured import lookup
 from ..pages import front_matter
-from ..pages.front_matter import FrontMatter, read_tags
-from ..pages.page import CELL, ROW, Page, Problem, Section
+from ..pages.front_matter import FrontMatter
+from ..pages.page import Page, Problem, Section
 from ..pages.routes import link_routes
 from ..storage.tree import Tree
 from ..storage.tree import is_listed as is_listed
+from .description import described, readable
 from .editions import edition_folders, language_suffix
 from .files import SiteFiles
 from .generator import Mount, Source
@@ -29,8 +30,8 @@ if TYPE_CHECKING:
 
 _OPENING_TITLES = ("overview", "introduction", "index", "home", "readme", "welcome")
 """Titles that any folder's first page may have. The folder's own name says more."""
-_TIMED = "timed"
-"""The context of a page that comes or goes with time. No context has this id, so it is re-read."""
+_UNTIL = "@"
+"""In a page's context, stands before the time at which it is published or expires."""
 _Place = tuple[Mount, list[str], tuple[str, ...]]
 """What the pages of one folder share: their mount, `folders` and `parents`."""
 
@@ -57,10 +58,31 @@ class SiteReader:
         self._files = SiteFiles(tree, paths, layout.tops)
         self.partials = Partials(self._files)
         self._languages = {code.lower(): code for code in generator.languages}
-        folders = list(dict.fromkeys(mount.folder for mount in layout.mounts))
-        self._editions = edition_folders(paths, folders, generator.language)
+        self._anchor_rule = generator.anchor_rule()
         self._places: dict[str, _Place | None] = {}
         self._trails: dict[tuple[str, str], tuple[str, ...]] = {}
+
+    @functools.cached_property
+    def _editions(self) -> dict[str, str]:
+        folders = list(dict.fromkeys(mount.folder for mount in self.layout.mounts))
+        return edition_folders(self._files.paths, folders, self.generator.language)
+
+    @property
+    def witness(self) -> list[str]:
+        """What the contexts rest on, beside the set of paths: the layout, then some listed files.
+
+        Empty where they rest on anything else.
+        """
+        files = self._files
+        is_whole = not files.looked_outside and all(path in files.paths for path in files.consulted)
+        return [self.layout.identity, *sorted(files.consulted)] if is_whole else []
+
+    def adopt(self, witness: Sequence[str], is_same: Callable[[str], bool]) -> bool:
+        """Whether an earlier reader's contexts hold for the same paths; if so, stand in for it."""
+        if not witness or witness[0] != self.layout.identity or not all(map(is_same, witness[1:])):
+            return False
+        self._files.consulted.update(witness[1:])
+        return True
 
     @property
     def consulted(self) -> frozenset[str]:
@@ -136,29 +158,36 @@ class SiteReader:
     def _folder_name(self, folder: str, language: str) -> str:
         title = self._files.once(self.generator.folder_title, folder, language)
         says_nothing = not title or title.lower() in _OPENING_TITLES
-        return _readable(composed(folder.rpartition("/")[2])) if says_nothing else title
+        return readable(composed(folder.rpartition("/")[2])) if says_nothing else title
 
-    def is_current(self, page: Page, context: Context) -> bool:
-        """Whether a page would be read the same again, if its own text is the same."""
-        return page.context == context.id and all(
-            self.partials.get(path)[1] == digest for path, digest in page.includes
+    def is_current(
+        self, page: Page, context: Context | None, is_same: Callable[[str], bool] = lambda _: False
+    ) -> bool:
+        """Whether a page with the same text would be read the same.
+
+        No `context` means the one it had. An included file that `is_same` is not read.
+        """
+        known, _, until = page.context.partition(_UNTIL)
+        if (context and known != context.id) or (until and float(until) <= time.time()):
+            return False
+        return not page.includes or all(
+            is_same(path) or self.partials.get(path)[1] == digest for path, digest in page.includes
         )
 
     def page(self, path: str, text: str, context: Context | None = None) -> Page:
         context = context or self.context(path)
-        page = Page(path, digest_of(text), context.id, hidden=context.hidden)
+        digest = digest_of(text)
         if context.source is None:
-            return page
+            return Page(path, digest, context.id, hidden=context.hidden)
         # A no-break space after `##` or `title:` is a slip that no author can see.
         text = composed(text).replace("\xa0", " ")
         front = front_matter.split(text, self.generator.unfenced)
         source = context.source._replace(values=(context.inherited or {}) | front.values, text=text)
-        hidden, timed = (context.hidden, False) if context.hidden else self._hidden(source, front)
-        page = page._replace(
-            url=self.generator.url(source), context=_TIMED if timed else context.id
-        )
+        hidden, until = (context.hidden, None) if context.hidden else self._hidden(source, front)
+        url = self.generator.url(source)
+        known = context.id if until is None else f"{context.id}{_UNTIL}{until}"
         if hidden:
-            return page._replace(title=source.get("title") or source.stem, hidden=hidden)
+            return Page(path, digest, known, url, source.get("title") or source.stem, hidden=hidden)
         expansion = Expansion(
             self.partials,
             self.generator.prepare,
@@ -166,34 +195,46 @@ class SiteReader:
         )
         try:
             sections, links = self._body(source, front, expansion)
-            page = self._described(page, source, front, context, sections)
-            mount, base = source.mount, self.layout.base
-            routed = (
-                (label, link_routes(to, path, page.url, mount.folder, base)) for label, to in links
-            )
-            # Lists, not tuples, so that the page equals its copy from the snapshot.
-            page = page._replace(links=[[label, routes] for label, routes in routed if routes])
         except Unreadable as error:
             line = expansion.places[error.line][0] if expansion.places else error.line
-            page = unreadable(path, context, str(error), line)._replace(digest=page.digest)
-        includes = [list(pair) for pair in expansion.digests.items()]
-        return page._replace(includes=includes, problem=page.problem or expansion.problem)
+            failed = unreadable(path, context, str(error), line)
+            return failed._replace(digest=digest, includes=expansion.includes)
+        content, base = source.mount.folder, self.layout.base
+        # Lists, not tuples, so that the page equals its copy from the snapshot.
+        routed = [
+            [text, to]
+            for text, link in links
+            if (to := link_routes(link, path, url, content, base))
+        ]
+        page = Page(
+            path,
+            digest,
+            known,
+            url,
+            includes=expansion.includes,
+            breadcrumbs=list(context.breadcrumbs),
+            edition=context.edition,
+            problem=front.problem or expansion.problem,
+            sections=sections,
+            links=routed,
+        )
+        return described(page, self.generator, source, front, context.label)
 
-    def _hidden(self, source: Source, front: FrontMatter) -> tuple[str, bool]:
-        """Why a page is not searchable, and whether that will change with time."""
+    def _hidden(self, source: Source, front: FrontMatter) -> tuple[str, float | None]:
+        """Why a page is not searchable, and the time at which that will change."""
         for key, hiding in self.generator.hidden_by:
-            value = source.get(key)
+            value = source.get(key) if key.partition(".")[0] in source.values else ""
             if value and (not hiding or value.lower() in hiding):
                 own = lookup(front.values, key) is not None
-                return f"{'its front matter sets' if own else 'it inherits'} {key} = {value}", False
+                return f"{'its front matter sets' if own else 'it inherits'} {key} = {value}", None
         if reason := self.generator.hides_page(source):
-            return reason, False
+            return reason, None
         published, expires = self.generator.lifetime(source)
-        if expires and expires <= datetime.now(UTC):
-            return "its expiry date has passed", False
-        if published and published > datetime.now(UTC):
-            return "its publish date has not come", True
-        return "", bool(expires)
+        if expires and expires.timestamp() <= time.time():
+            return "its expiry date has passed", None
+        if published and published.timestamp() > time.time():
+            return "its publish date has not come", published.timestamp()
+        return "", expires.timestamp() if expires else None
 
     def _body(
         self, source: Source, front: FrontMatter, expansion: Expansion
@@ -210,7 +251,7 @@ class SiteReader:
         return self._anchored(body, source.path, mdx), body.links
 
     def _anchored(self, body: "Body", path: str, mdx: bool) -> list[Section]:
-        rule, sections = self.generator.anchor_rule(), body.sections
+        rule, sections = self._anchor_rule, body.sections
         # MDX compiles each file alone, so the ids in one know nothing of those in another.
         by_file = defaultdict(list)
         for index, heading in body.headings:
@@ -223,88 +264,9 @@ class SiteReader:
                     sections[index] = sections[index]._replace(anchor=anchor)
         return sections
 
-    def _described(
-        self,
-        page: Page,
-        source: Source,
-        front: FrontMatter,
-        context: Context,
-        sections: list[Section],
-    ) -> Page:
-        generator, text = self.generator, source.text
-        given, headline = visible(source.get("title")), _headline(sections)
-        heading = headline.heading if headline and not given else ""
-        # A lower heading that opens the page is a title only for want of a label.
-        first = heading if headline and headline.level == 1 else ""
-        names = [given or generator.default_title(source), first, context.label, heading]
-        titled = any(names)
-        if not titled:
-            is_index = source.folders and source.stem.lower() in generator.index_stems
-            names = [_readable(source.folders[-1] if is_index else source.stem)]
-        names += [as_text(v) for key in generator.alias_keys for v in as_list(source.value(key))]
-        title, *aliases = _distinct(names) or [source.path]
-        tags = {
-            key: found
-            for key in (*generator.tag_keys, "taxonomies.tags")
-            if (found := read_tags(source.value(key), generator.spaced_tags))
-        }
-        title_line = (front.line_of(text, "title") if given else headline and headline.line) or 1
-        mount = source.mount
-        if properties := generator.shown_properties(front.values):
-            sections = [_properties(properties, front, text), *sections]
-        return page._replace(
-            title=title,
-            aliases=aliases,
-            keywords=_distinct(
-                k for key in generator.keyword_keys for k in read_tags(source.value(key))
-            ),
-            breadcrumbs=list(context.breadcrumbs),
-            description=""
-            if source.get("description") == "false"
-            else visible(source.get("description")),
-            tags=_distinct(
-                [*(t for found in tags.values() for t in found), *generator.inline_tags(sections)]
-            ),
-            tag_key=next(iter(tags), ""),
-            edition=context.edition,
-            canonical=mount.series and "/".join([mount.series, *source.folders, source.stem]),
-            age=mount.age,
-            title_line=title_line,
-            description_line=front.line_of(text, "description")
-            if "description" in front.values
-            else 0,
-            front_matter_end=text.count("\n", 0, front.body - 1) + 1 if front.body else 0,
-            titled=titled,
-            problem=front.problem,
-            sections=sections or [Section("", 0, title_line, "", "", [], "", "", [], [])],
-        )
-
 
 def unreadable(path: str, context: Context, cause: str, line: int) -> Page:
     if context.hidden:
         return Page(path, "", context.id, hidden=context.hidden)
     problem = Problem("unreadable-page", line, f"This page cannot be read: {cause}.")
     return Page(path, "", context.id, hidden=cause, problem=problem)
-
-
-def _distinct(names: Iterable[str]) -> list[str]:
-    return list(dict.fromkeys(filter(None, names)))
-
-
-def _readable(name: str) -> str:
-    """A file's or folder's name as a title."""
-    name = re.sub(r"[-_]+", " ", name).strip() or name
-    return name[:1].upper() + name[1:]
-
-
-def _headline(sections: Sequence[Section]) -> Section | None:
-    """The heading that can stand as the title: one that opens the page, or a first H1."""
-    first = next((section for section in sections[:2] if section.heading), None)
-    return first if first and (first is sections[0] or first.level == 1) else None
-
-
-def _properties(properties: dict[str, str], front: FrontMatter, text: str) -> Section:
-    """Front matter as the table that readers see above the page."""
-    lines = [front.line_of(text, re.escape(key)) or 1 for key in properties]
-    rows = "\n".join(f"{as_text(key)}{CELL}{value}" for key, value in properties.items())
-    return Section("", 0, lines[0], rows, ROW * len(lines), lines, "", "", [], [])

@@ -59,7 +59,7 @@ class Disk(Tree):
         if path in self.buffers:
             return "file"
         try:
-            mode = os.stat(self.root / path).st_mode
+            mode = os.stat(os.path.join(self.root, path)).st_mode
         except (OSError, ValueError):
             return None
         if self.resolve(path) is None:

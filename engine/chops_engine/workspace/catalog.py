@@ -2,7 +2,7 @@
 
 import functools
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -31,6 +31,8 @@ class Catalog:
     """The mark of each file when it was read; blank for one that must be read again."""
     base: str = ""
     """The path at which the site is served."""
+    witness: Sequence[str] = ()
+    """What the pages' contexts rest on. While it holds, an update need not work them out again."""
 
     @functools.cached_property
     def names(self) -> PageNames:
@@ -59,24 +61,36 @@ class Catalog:
         A file in `forced` is read whatever its stamp.
         """
         forced = set(forced)
+
+        def is_same(path: str) -> bool:
+            stamp = stamps.get(path)
+            return bool(stamp) and stamp == self.stamps.get(path) and path not in forced
+
         pages, changed = dict(self.pages), []
+        same_paths = stamps.keys() == self.stamps.keys()
         paths: Iterable[str] = stamps
         if only is not None:
             reader.partials.forget(only)
             includers = (page for path in only for page in self.included.get(path, ()))
             paths = filter(stamps.__contains__, dict.fromkeys((*only, *includers)))
+        elif same_paths and reader.adopt(self.witness, is_same):
+            paths = [
+                path
+                for path in stamps
+                if not (is_same(path) and (page := pages.get(path)) and page.digest)
+                or not reader.is_current(page, None, is_same)
+            ]
         removed = [path for path in (pages if only is None else only) if path not in stamps]
         excess = _over_limit(stamps)
         for path in filter(is_markdown, paths):
             old, context = pages.get(path), reader.context(path)
             if old and (path in excess or not reader.is_current(old, context)):
                 old = None
-            is_same = stamps[path] and stamps[path] == self.stamps.get(path) and path not in forced
-            if old and old.digest and is_same:
+            if old and old.digest and is_same(path):
                 continue
             if path in excess:
                 cause = f"the workspace is over the limit of {limits.PAGES:,} pages"
-                page: Page | None = unreadable(path, context, cause, 1)
+                page = unreadable(path, context, cause, 1)
             else:
                 page = _read(reader, path, context, old)
             if page is None:
@@ -85,7 +99,9 @@ class Catalog:
                 pages[path] = page
                 changed.append(page)
         removed = [path for path in removed if pages.pop(path, None)]
-        catalog = Catalog(pages, dict(stamps), reader.layout.base)
+        holds = same_paths and all(map(is_same, self.witness[1:]))
+        witness = reader.witness if only is None else self.witness if holds else ()
+        catalog = Catalog(pages, dict(stamps), reader.layout.base, witness)
         unmoved = (self.pages[p.path].includes == p.includes for p in changed)
         if only is not None and pages.keys() == self.pages.keys() and all(unmoved):
             vars(catalog)["included"] = self.included  # Spares a pass over every page.

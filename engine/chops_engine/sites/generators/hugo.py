@@ -27,6 +27,7 @@ _TABLES = (
 )
 """Those that matter here, of the tables that may have a file of their own."""
 _TRUE = (*YES, "1", "t")
+_KINDS = ("home", "section", "page", "taxonomy", "term")
 _UNLISTED = ("never", "link", *NO)
 _DATE_KEYS = {
     "date": ("date", "publishdate", "lastmod"),
@@ -111,6 +112,7 @@ class Hugo(Generator):
             code: list(_permalinks(table.value("permalinks")))
             for code, table in {**languages, "": config}.items()
         }
+        self.has_section_slugs = ":sectionslug" in repr(self.permalinks)
         self.ugly = config.value("uglyurls")
         self.keeps_case = config.is_on("disablepathtolower")
         self.drops_accents = config.is_on("removepathaccents")
@@ -149,7 +151,8 @@ class Hugo(Generator):
                     (*table.globs("includefiles"), *(g for g in listed if not g.startswith("! "))),
                     (*table.globs("excludefiles"), *(g[2:] for g in listed if g.startswith("! "))),
                 )
-                mounts.append(mount(table.get("source"), codes[0].lower(), prefix, rules))
+                picked = rules if any(rules) else None
+                mounts.append(mount(table.get("source"), codes[0].lower(), prefix, picked))
         if all(found.edition for found in mounts):
             mounts.append(mount(config.get("contentdir", "content"), ""))
         return mounts
@@ -197,6 +200,8 @@ class Hugo(Generator):
         """Whether one of Hugo's page matchers picks a page."""
         if not target:
             return True
+        if (kind := target.get("kind")) in _KINDS and kind != _kind(source):
+            return False  # As below, but this settles most.
         parts = _logical_path(source)
         actual = {
             "kind": _kind(source),
@@ -232,7 +237,7 @@ class Hugo(Generator):
     # Where a page is
 
     def url_context(self, source: Source, files: SiteFiles) -> dict[str, Any]:
-        if ":sectionslug" not in self._pattern(source):
+        if not self.has_section_slugs or ":sectionslug" not in self._pattern(source):
             return {}
         folders = source.parents[1 : len(_sections(source)) + 1]
         return {_SECTION_SLUGS: [files.once(_section_slug, folder) for folder in folders]}
