@@ -2,19 +2,44 @@
 
 type Measure<T> = (item: T, at: number) => number;
 
-export const sum = <T>(items: T[], measure: Measure<T>): number =>
-  items.reduce((total, item, at) => total + measure(item, at), 0);
+const REMEMBERED = 16384;
 
-export const max = <T>(items: T[], measure: Measure<T>, least = -Infinity): number =>
-  items.reduce((most, item, at) => Math.max(most, measure(item, at)), least);
+export function sum<T>(items: T[], measure: Measure<T>): number {
+  let total = 0;
+  for (let at = 0; at < items.length; at++) total += measure(items[at] as T, at);
+  return total;
+}
+
+export function max<T>(items: T[], measure: (item: T) => number, least = -Infinity): number {
+  let most = least;
+  for (const item of items) most = Math.max(most, measure(item));
+  return most;
+}
 
 export const all = <T, U>(items: T[], map: (item: T) => Promise<U>): Promise<U[]> =>
   Promise.all(items.map(map));
 
 /** The value under a key, which is made if it is not there yet. */
 export function ensure<K, V>(map: Map<K, V>, key: K, make: () => V): V {
-  if (!map.has(key)) map.set(key, make());
-  return map.get(key) as V;
+  let value = map.get(key);
+  if (value === undefined) {
+    value = make();
+    map.set(key, value);
+  }
+  return value;
+}
+
+/** Keeps what is worked out for an owner and a key, since the next keystroke asks again. */
+export function memo<V>(most = REMEMBERED): (owner: object, key: string, make: () => V) => V {
+  const byOwner = new WeakMap<object, Map<string, V>>();
+  return (owner, key, make) => {
+    let known = byOwner.get(owner);
+    if (!known || known.size > most) {
+      known = new Map();
+      byOwner.set(owner, known);
+    }
+    return ensure(known, key, make);
+  };
 }
 
 /** The position of the last item that has begun, given that the first has. */

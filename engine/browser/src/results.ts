@@ -17,8 +17,8 @@ export async function resultOf(
 ): Promise<Result> {
   const numbers = hit.sections();
   const [table, best] = [await reader.table(), numbers[0] as number];
-  const { outline, blocks } = await reader.text(table, hit.doc.id, best);
-  const [url, title, description, breadcrumbs, headings] = outline;
+  const { outline, description, blocks: text } = await reader.text(table, hit.doc.id, best);
+  const [url, title, , breadcrumbs, headings] = outline;
   const marks = (text: string) => highlights(text, stems, reader.analyzer);
   const sections = numbers.map((number): Section => {
     const [heading = "", anchor = ""] = headings[number] ?? [];
@@ -27,10 +27,10 @@ export async function resultOf(
   const own = sections[0] as Section;
 
   // The twin of `snippet` in search/snippets.py.
-  if (description && !own.heading) blocks.unshift({ kind: "p", text: description });
+  const blocks = description.text && !own.heading ? [description, ...text] : [...text];
   const following = blocks.length ? [] : [...headings.keys()].slice(best, best + OPENING_SECTIONS);
   const texts = await all(following, (number) => reader.text(table, hit.doc.id, number));
-  blocks.push(...texts.flatMap((text) => text.blocks));
+  blocks.push(...texts.flatMap((each) => each.blocks));
   const excerpt = snippet(blocks, stems, reader.analyzer);
   return {
     url: base + encodeURI(url.replace(/^\/+/, "")).replace(/[?#]/g, encodeURIComponent),
@@ -39,7 +39,7 @@ export async function resultOf(
     heading: own.heading,
     snippet: excerpt.text,
     score: hit.score,
-    breadcrumbs,
+    breadcrumbs: [...breadcrumbs],
     highlights: { ...own.highlights, title: marks(title), snippet: excerpt.highlights },
     sections,
   };

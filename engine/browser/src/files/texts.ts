@@ -12,21 +12,25 @@ type Outline = [
   breadcrumbs: string[],
   sections: [heading: string, anchor: string][],
 ];
-type Text = [kinds: string, text: string];
+type Part = [outline: Outline, sections: [kinds: string, text: string][]];
 
-export interface SectionText {
-  outline: Outline;
-  blocks: Block[];
-}
+const decode = ([outline, sections]: Part) => ({
+  outline,
+  description: { kind: "p", text: outline[2] },
+  sections: sections.map(([kinds, text]): Block[] => {
+    const lines = text.split("\n");
+    return [...kinds].map((kind, at) => ({ kind, text: lines[at] ?? "" }));
+  }),
+});
 
+/** A function that gives the blocks of a section, with its page's outline and description. */
 export function sectionTexts(root: URL, name: string) {
-  const file = folder(root, name, (columns) => columns.json<[Outline, Text[]][]>());
-  return async ({ blocks }: Table, doc: number, section: number): Promise<SectionText> => {
+  const file = folder(root, name, (columns) => columns.json<Part[]>().map(decode));
+  return async ({ blocks }: Table, doc: number, section: number) => {
     const number = lastBegun(blocks, (start) => (start.doc - doc || start.section - section) <= 0);
     const start = blocks[number] ?? { doc, section };
-    const [outline, texts] = (await file(number))[doc - start.doc] as [Outline, Text[]];
-    const [kinds, text] = texts[start.doc === doc ? section - start.section : section] as Text;
-    const lines = text.split("\n");
-    return { outline, blocks: [...kinds].map((kind, at) => ({ kind, text: lines[at] ?? "" })) };
+    const part = (await file(number))[doc - start.doc] as ReturnType<typeof decode>;
+    const own = part.sections[start.doc === doc ? section - start.section : section] as Block[];
+    return { outline: part.outline, description: part.description, blocks: own };
   };
 }

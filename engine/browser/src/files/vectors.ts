@@ -1,6 +1,6 @@
 // The twin of export/published/page_vectors.py and word_vectors.py.
 
-import { all } from "../lists";
+import { all, ensure, max, memo, sum } from "../lists";
 import type { Model } from "../manifest";
 import type { Analyzer } from "../text/analyzer";
 import { pieces } from "../text/strings";
@@ -18,6 +18,16 @@ export class VectorsUnavailable extends Error {}
 const unavailable = (cause: unknown): never => {
   throw new VectorsUnavailable("cannot fetch the vectors", { cause });
 };
+
+/** A product with a sum is a sum of products, so each word's are worked out only once. */
+export interface Embedded {
+  vector: Float64Array;
+  /** By the rows that they were taken with: a cluster's mean, or its pages. */
+  products: Map<Int8Array, Float64Array>;
+}
+
+const REMEMBERED_WORDS = 512;
+const knownWords = memo<Embedded>(REMEMBERED_WORDS);
 
 export interface Comparison {
   /** To each page, by doc id. */
@@ -55,16 +65,23 @@ export class Vectors {
 
   knows = async (word: string): Promise<boolean> => !!(await this.#word(word))?.isToken;
 
-  /** The vector of each word of a text. */
-  embed(text: string): Promise<Float64Array[]> {
+  /** Each word of a text. */
+  embed(text: string): Promise<Embedded[]> {
     const words = pieces(text).flatMap((piece) => this.#analyzer.words(piece)[0]);
-    return all(words, async (word) => {
-      const whole = await this.#word(word);
-      const total = new Float64Array(this.model.dims);
-      for (const each of whole ? [whole] : await this.#inTokens(word).catch(unavailable)) {
-        if (each?.scale) addTo(total, (dim) => each.scale * level(each.codes, dim));
-      }
-      return total;
+    return all(words.length ? words : [""], async (word) => {
+      const whole = word && (await this.#word(word));
+      const parts = whole ? [whole] : await this.#inTokens(word).catch(unavailable);
+      return knownWords(this, word, () => {
+        const vector = new Float64Array(this.model.dims);
+        for (const each of parts) {
+          if (each?.scale)
+            addTo(
+              vector,
+              vector.map((_, dim) => each.scale * level(each.codes, dim)),
+            );
+        }
+        return { vector, products: new Map() };
+      });
     });
   }
 
@@ -72,7 +89,7 @@ export class Vectors {
   async #inTokens(word: string): Promise<(Word | undefined)[]> {
     const tokens: string[] = [];
     const rest = [...word];
-    if (rest.length > this.model.longestWord) return [];
+    if (!word || rest.length > this.model.longestWord) return [];
     this.#tokens(startKey(CONTINUATION)).catch(() => {});
     for (let length = rest.length; length; ) {
       const token = (tokens.length ? CONTINUATION : "") + rest.slice(0, length).join("");
@@ -87,62 +104,66 @@ export class Vectors {
 
   /** `promise` adds what else speaks for a cluster to the cosine of its mean. */
   async compare(
-    words: Float64Array[],
+    words: Embedded[],
     clusters: Cluster[],
     promise: (cluster: Cluster, cosine: number) => number,
   ): Promise<Comparison> {
     const { dims, unit, meanStep, probes, scale } = this.model;
     const whole = new Float64Array(dims);
-    for (const word of words) addTo(whole, (dim) => word[dim] as number);
-    const divisor = (vector: Float64Array) => (Math.sqrt(dot(vector, vector)) || 1) * unit;
-    const wholeDivisor = divisor(whole);
-    const probed = clusters
-      .map(
-        (each) => [each, promise(each, (meanStep * dot(whole, each.mean)) / wholeDivisor)] as const,
-      )
-      .sort(([, a], [, b]) => b - a)
-      .slice(0, probes);
-    const read = new Map(
-      await all(
-        probed,
-        async ([each]) => [each, await this.#cluster(each.number).catch(unavailable)] as const,
-      ),
+    for (const { vector } of words) addTo(whole, vector);
+    const divisor = (vector: Float64Array) => (Math.sqrt(dot(vector, vector, 0)) || 1) * unit;
+    const calibrated = (cosine: number) => (cosine - scale[0]) / (scale[1] - scale[0]);
+    const toMean = (word: Embedded, { mean }: Cluster) =>
+      meanStep * (products(word, mean)[0] as number);
+    const length = divisor(whole);
+    const ranked = clusters
+      .map((cluster) => {
+        const mean = sum(words, (word) => toMean(word, cluster));
+        return { cluster, mean, worth: promise(cluster, mean / length) };
+      })
+      .sort((a, b) => b.worth - a.worth);
+    const read = await all(ranked.slice(0, probes), ({ cluster }) =>
+      this.#cluster(cluster.number).catch(unavailable),
     );
 
-    const similaritiesTo = (vector: Float64Array) => {
-      const [similarities, length] = [new Float64Array(clusters.at(-1)?.end ?? 0), divisor(vector)];
-      for (const cluster of clusters) {
-        const [mean, differences] = [meanStep * dot(vector, cluster.mean), read.get(cluster)];
-        for (let doc = cluster.first; doc < cluster.end; doc++) {
-          const own = differences ? dot(vector, differences, (doc - cluster.first) * dims) : 0;
-          similarities[doc] = ((mean + own) / length - scale[0]) / (scale[1] - scale[0]);
-        }
-      }
-      return similarities;
+    const similarities = new Float64Array(clusters.at(-1)?.end ?? 0);
+    ranked.forEach(({ cluster: { first, end }, mean }, at) => {
+      const [own, rows] = [similarities.subarray(first, end), read[at]];
+      if (rows) {
+        for (const word of words) addTo(own, products(word, rows));
+        own.set(own.map((difference) => calibrated((mean + difference) / length)));
+      } else own.fill(calibrated(mean / length));
+    });
+    const closest = (word: Embedded) => {
+      const best = ranked.map(({ cluster }, at) => {
+        const rows = read[at];
+        return toMean(word, cluster) + (rows ? Math.max(...products(word, rows)) : 0);
+      });
+      return calibrated(max(best, (product) => product) / divisor(word.vector));
     };
-    const closest = (word: Float64Array) =>
-      similaritiesTo(word)
-        .subarray(clusters[0]?.first)
-        .reduce((a, b) => Math.max(a, b));
-    return {
-      similarities: similaritiesTo(whole),
-      ofWords: () => (words.length ? words : [whole]).map(closest),
-    };
+    return { similarities, ofWords: () => words.map(closest) };
   }
+}
+
+function products({ vector, products }: Embedded, rows: Int8Array): Float64Array {
+  return ensure(products, rows, () =>
+    new Float64Array(rows.length / vector.length).map((_, row) => dot(vector, rows, row)),
+  );
 }
 
 /** A byte holds two dimensions. */
 const level = (codes: Uint8Array, dim: number) =>
   (((codes[dim >> 1] as number) >> ((dim % 2) * 4)) & 15) - LEVELS;
 
-function addTo(total: Float64Array, value: (dim: number) => number): void {
-  for (let dim = 0; dim < total.length; dim++) total[dim] = (total[dim] as number) + value(dim);
+function addTo(total: Float64Array, values: Float64Array): void {
+  for (let at = 0; at < total.length; at++)
+    total[at] = (total[at] as number) + (values[at] as number);
 }
 
-function dot(vector: Float64Array, rows: Int8Array | Float64Array, start = 0): number {
+function dot(vector: Float64Array, rows: Int8Array | Float64Array, row: number): number {
   let total = 0;
-  for (let dim = 0; dim < vector.length; dim++) {
-    total += (vector[dim] as number) * (rows[start + dim] as number);
+  for (let dim = 0, at = row * vector.length; dim < vector.length; dim++, at++) {
+    total += (vector[dim] as number) * (rows[at] as number);
   }
   return total;
 }

@@ -15,49 +15,58 @@ export const of =
 export const rounded = (score: number, { digits }: Constants): number =>
   Math.round(score * 10 ** digits) / 10 ** digits;
 
-/** The first pass by words alone, less what counts against an edition. */
-export function keywordScores({ bm25f, coverage, titleScores, constants }: QueryPostings): Measure {
-  return ({ id, inEdition }) =>
-    (bm25f[id] as number) +
-    constants.first_pass_coverage * (coverage[id] as number) +
-    constants.first_pass_title * (titleScores[id] as number) -
-    (inEdition ? constants.first_pass_edition : 0);
-}
-
-export function firstPass(postings: QueryPostings, byMeaning?: Measure): Measure {
-  const [byWords, { constants }] = [keywordScores(postings), postings];
-  return (doc) =>
-    rounded(byWords(doc) + constants.first_pass_meaning * (byMeaning?.(doc) ?? 0), constants);
+/** The first pass by doc id, not yet rounded. */
+export function firstPass(
+  { scope, keywordScores, constants }: QueryPostings,
+  byMeaning?: Float64Array,
+): Float64Array {
+  const { first_pass_edition, first_pass_meaning } = constants;
+  const scores = keywordScores.slice();
+  for (const { id, inEdition } of scope.docs) {
+    const meaning = byMeaning ? first_pass_meaning * (byMeaning[id] as number) : 0;
+    scores[id] = (scores[id] as number) - (inEdition ? first_pass_edition : 0) + meaning;
+  }
+  return scores;
 }
 
 /** The pages that hold every word that matters. */
-export function completePages({ major }: QueryPostings, allowed: Doc[]): Doc[] {
-  return allowed.filter((doc) => major.every(({ pages }) => pages.has(doc)));
+export function completePages({ major, scope }: QueryPostings): Doc[] {
+  const [rarest] = [...major].sort((a, b) => a.pages.size - b.pages.size);
+  const docs = rarest ? [...rarest.pages.keys()] : scope.docs;
+  return docs.filter((doc) => major.every(({ pages }) => pages.has(doc)));
 }
 
+/** The best pages, the best `preferred` ones, and those whose keywords may be the query. */
 export function select(
   { major, constants }: QueryPostings,
-  score: Measure,
+  scores: Float64Array,
   eligible: Doc[],
   complete: Doc[],
+  preferred: Doc[],
 ): Doc[] {
-  const named = eligible.filter((doc) => major.every(({ pages }) => pages.get(doc)?.inKeywords));
+  const named = complete.filter(
+    (doc) => major.length && major.every(({ pages }) => pages.get(doc)?.inKeywords),
+  );
   const chosen = new Set([
-    ...top(eligible, score, constants.candidates),
-    ...top(complete, score, constants.complete_candidates),
-    ...top(named, score, constants.candidates),
+    ...top(eligible, scores, constants.candidates, constants),
+    ...top(preferred, scores, constants.complete_candidates, constants),
+    ...top(named, scores, constants.candidates, constants),
   ]);
   return [...chosen].sort((a, b) => a.id - b.id);
 }
 
-/** `docs` ascend, so of two equal scores the earlier page stays. */
-function top(docs: Doc[], measure: Measure, count: number): Doc[] {
+function top(docs: Doc[], scores: Float64Array, count: number, { digits }: Constants): Doc[] {
   const leaders: { doc: Doc; score: number }[] = [];
+  const unit = 10 ** digits;
+  let least = -Infinity;
   for (const doc of docs) {
-    const score = measure(doc);
-    if (score <= (leaders[count - 1]?.score ?? -Infinity)) continue;
-    leaders.splice(leaders.findLastIndex((other) => other.score >= score) + 1, 0, { doc, score });
-    leaders.length = Math.min(leaders.length, count);
+    const score = Math.round((scores[doc.id] as number) * unit);
+    if (score < least) continue;
+    const ahead = leaders.findLastIndex(
+      (other) => (other.score - score || doc.id - other.doc.id) > 0,
+    );
+    leaders.splice(ahead + 1, 0, { doc, score });
+    if (leaders.length > count) least = leaders.pop()?.score as number;
   }
   return leaders.map(({ doc }) => doc);
 }

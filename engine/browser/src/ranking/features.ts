@@ -4,14 +4,17 @@ import { HEADING, KEYWORD, TITLE } from "../fields";
 import { max, sum } from "../lists";
 import { saturate } from "./bm25";
 import { type Measure, of } from "./candidates";
-import type { Name, Page, Section, TermInPage } from "./matches";
-import type { QueryPostings } from "./terms";
+import type { Name, Occurrence, Page, Section, TermInPage, TermInSection } from "./matches";
+import type { QueryPostings, WeighedTerm } from "./terms";
 
 export type Formulas<T> = Record<string, (subject: T) => number>;
 
 /** The sum over the query's terms of a value times the term's share. */
-const weigh = <T extends TermInPage>(terms: T[], value: (term: T) => number) =>
-  sum(terms, (each) => each.term.share * value(each));
+function weigh<T extends TermInPage>(terms: T[], value: (term: T) => number): number {
+  let total = 0;
+  for (const each of terms) total += each.term.share * value(each);
+  return total;
+}
 
 const fit = (names: Name[], ofHeading: boolean) =>
   max(names, ({ field, share, fill }) => ((field === HEADING) === ofHeading ? share * fill : 0), 0);
@@ -20,35 +23,43 @@ export function sectionFeatures(postings: QueryPostings): Formulas<Section> {
   const { k1, window, section_title_weight, passage_power, coverage_power, title_power } =
     postings.constants;
   const pairs = pairsOf(postings);
+  const pairWeight = sum([...pairs.values()], ({ weight }) => weight);
   const trail = ({ terms }: Section) => weigh(terms, (t) => t.inTrail);
 
   function passage(section: Section): number {
-    let best = trail(section);
-    const lastSeen = section.terms.map(() => 0);
+    let best = 0;
     for (const found of section.runningText) {
-      lastSeen.fill(Infinity);
-      // Going backwards, a term is in the window from an occurrence if it was seen near enough.
-      for (const { term, offset } of [...found].reverse()) {
-        lastSeen[term] = offset;
-        const share = sum(section.terms, ({ term, inTrail }, at) =>
-          (lastSeen[at] as number) < offset + window ? term.share : term.share * inTrail,
-        );
-        best = Math.max(best, share);
+      for (let first = 0; first < found.length; first++) {
+        const end = (found[first] as Occurrence).offset + window;
+        // A query has at most 32 terms, so one bit marks each.
+        let seen = 0;
+        let gain = 0;
+        for (let at = first; at < found.length; at++) {
+          const { term, offset } = found[at] as Occurrence;
+          if (offset >= end) break;
+          const { term: weighed, inTrail } = section.terms[term] as TermInSection;
+          if (!(seen & (1 << term))) gain += weighed.share * (1 - inTrail);
+          seen |= 1 << term;
+        }
+        best = Math.max(best, gain);
       }
     }
-    return best ** passage_power;
+    return (trail(section) + best) ** passage_power;
   }
 
   function phrase({ runningText }: Section): number {
-    const held = pairs.filter(({ first, second, gap }) =>
-      runningText.some((found) =>
-        found.some(({ term, offset }, at) => {
-          const next = found[at + 1];
-          return term === first && next?.term === second && next.offset - offset <= gap;
-        }),
-      ),
-    );
-    return sum(held, ({ weight }) => weight / sum(pairs, (pair) => pair.weight));
+    const held = new Set<Pair>();
+    let total = 0;
+    for (const found of runningText) {
+      for (let at = 1; at < found.length; at++) {
+        const a = found[at - 1] as Occurrence;
+        const b = found[at] as Occurrence;
+        const pair = pairs.get(a.term * postings.terms.length + b.term);
+        if (pair && b.offset - a.offset <= pair.gap) held.add(pair);
+      }
+    }
+    for (const { weight } of held) total += weight;
+    return total && total / pairWeight;
   }
 
   return {
@@ -60,21 +71,29 @@ export function sectionFeatures(postings: QueryPostings): Formulas<Section> {
     heading: ({ names }) => fit(names, true),
     trail,
     inner: ({ number }) => +(number > 0),
-    titled: ({ number, terms }) => (number ? 0 : weigh(terms, (t) => t.inTitle) ** title_power),
+    titled: ({ number, terms }) => (number ? 0 : weigh(terms, (t) => t.inOwnTitle) ** title_power),
   };
 }
 
-/** The neighbouring words that matter, how far apart they were typed, and the lesser share. */
-function pairsOf({ query, terms }: QueryPostings) {
-  const typed = query.sequence.flatMap((term, at) =>
-    terms[term]?.minor ? [] : [{ term, at, share: terms[term]?.share ?? 0 }],
-  );
-  const pairs = typed.flatMap((a, place) => {
-    const b = typed[place + 1];
-    const weight = Math.min(a.share, b?.share ?? 0);
-    return b ? [{ first: a.term, second: b.term, gap: b.at - a.at, weight }] : [];
+/** Two neighbouring words that matter: how far apart they were typed, and the lesser share. */
+interface Pair {
+  gap: number;
+  weight: number;
+}
+
+function pairsOf({ query, terms }: QueryPostings): Map<number, Pair> {
+  const pairs = new Map<number, Pair>();
+  let last: { term: number; at: number; share: number } | undefined;
+  query.sequence.forEach((term, at) => {
+    const { minor, share } = terms[term] as WeighedTerm;
+    if (minor) return;
+    if (last) {
+      const pair = { gap: at - last.at, weight: Math.min(last.share, share) };
+      pairs.set(last.term * terms.length + term, pair);
+    }
+    last = { term, at, share };
   });
-  return [...new Map(pairs.map((pair) => [`${pair.first} ${pair.second}`, pair])).values()];
+  return pairs;
 }
 
 export function pageFeatures(

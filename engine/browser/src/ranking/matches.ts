@@ -35,6 +35,8 @@ export interface Name {
 export interface TermInPage {
   term: WeighedTerm;
   inTitle: number;
+  /** Without the keywords. */
+  inOwnTitle: number;
   inLocation: number;
   inSummary: number;
 }
@@ -58,59 +60,75 @@ export interface Page {
   doc: Doc;
   terms: TermInPage[];
   names: Name[];
-  /** The top of the page, then the sections that hold a term. */
+  /** The top of the page, and the sections that hold a term. */
   sections: Section[];
   /** Whether one section has every word that matters in reach. */
   isWhole: boolean;
 }
 
 export function match(postings: QueryPostings, docs: Doc[]): Page[] {
-  const byDoc: Map<number, Span>[] = new Array(postings.scope.byId.length);
-  for (const { id } of docs) byDoc[id] = new Map();
+  const byDoc = new Map(docs.map(({ id }) => [id, new Map<number, Span>()]));
+  const isWanted = new Uint8Array(postings.scope.byId.length);
+  for (const { id } of docs) isWanted[id] = 1;
   for (const { term, credits, spans } of postings.stems) {
     for (const { doc, field, part, length, offsets } of spans) {
-      const [own, credit] = [byDoc[doc], credits[field]];
-      if (!own || !credit || field === Field.LINK) continue;
+      const credit = credits[field];
+      if (!isWanted[doc] || !credit || field === Field.LINK) continue;
       const section = field < Field.HEADING ? 0 : part;
       const make = (): Span => ({ field, section, length, found: [] });
-      const { found } = ensure(own, part * Field.FIELDS + field, make);
-      for (const offset of offsets) found.push({ term, credit, offset });
+      const { found } = ensure(
+        byDoc.get(doc) as Map<number, Span>,
+        part * Field.FIELDS + field,
+        make,
+      );
+      for (const offset of offsets) {
+        // An insertion keeps the reading order, and is quicker than sorting so few.
+        let at = found.length;
+        for (; at && (found[at - 1] as Occurrence).offset > offset; at--) {
+          found[at] = found[at - 1] as Occurrence;
+        }
+        found[at] = { term, credit, offset };
+      }
     }
   }
-  return docs.map((doc) => pageOf(postings, doc, [...(byDoc[doc.id]?.values() ?? [])]));
+  return docs.map((doc) => pageOf(postings, doc, byDoc.get(doc.id)?.values() ?? []));
 }
 
-function pageOf(postings: QueryPostings, doc: Doc, spans: Span[]): Page {
-  const bySection = new Map<number, Span[]>([[0, []]]);
-  for (const span of spans) {
-    span.found.sort((a, b) => a.offset - b.offset);
-    ensure(bySection, span.section, () => []).push(span);
-  }
-  const top = bySection.get(0) as Span[];
+function pageOf(postings: QueryPostings, doc: Doc, spans: Iterable<Span>): Page {
+  const top: Span[] = [];
+  const bySection = new Map([[0, top]]);
+  for (const span of spans) ensure(bySection, span.section, () => []).push(span);
   const terms = postings.terms.map((term, at): TermInPage => {
-    const inAny = (...fields: number[]) =>
-      Math.max(...fields.map((field) => Math.min(1, credited(top, field, at))));
+    const inField = (field: number) => Math.min(1, credited(top, field, at));
+    const inOwnTitle = Math.max(inField(Field.TITLE), inField(Field.ALIAS));
     return {
       term,
-      inTitle: inAny(Field.TITLE, Field.ALIAS, Field.KEYWORD),
-      inLocation: inAny(Field.SLUG, Field.LOCATION),
-      inSummary: inAny(Field.TAGS, Field.DESCRIPTION),
+      inOwnTitle,
+      inTitle: Math.max(inOwnTitle, inField(Field.KEYWORD)),
+      inLocation: Math.max(inField(Field.SLUG), inField(Field.LOCATION)),
+      inSummary: Math.max(inField(Field.TAGS), inField(Field.DESCRIPTION)),
     };
   });
-  const sections = [...bySection]
-    .sort(([a], [b]) => a - b)
-    .map(([number, own]) => sectionOf(postings, terms, number, own));
-  const isWhole = sections.some((each) => each.terms.every((t) => t.term.minor || t.inReach));
-  return { doc, terms, names: sections.flatMap((each) => each.names), sections, isWhole };
+  const page: Page = { doc, terms, names: [], sections: [], isWhole: false };
+  bySection.forEach((own, number) => {
+    const section = sectionOf(postings, terms, number, own);
+    page.sections.push(section);
+    for (const name of section.names) page.names.push(name);
+    page.isWhole ||= section.terms.every(({ term, inReach }) => term.minor || inReach);
+  });
+  return page;
 }
 
 /** The credits of a term's occurrences in one field. */
 function credited(spans: Span[], field: number, term: number): number {
   let total = 0;
-  for (const span of spans) {
-    if (span.field !== field) continue;
-    for (const each of span.found) if (each.term === term) total += each.credit;
-  }
+  for (const span of spans) if (span.field === field) total += creditIn(span, term);
+  return total;
+}
+
+function creditIn({ found }: Span, term: number): number {
+  let total = 0;
+  for (const each of found) if (each.term === term) total += each.credit;
   return total;
 }
 
@@ -121,29 +139,47 @@ function sectionOf(
   spans: Span[],
 ): Section {
   const { field_weights, name_fields, section_b, usual_section } = postings.constants;
-  const terms = inPage.map(({ term, inTitle, inLocation, inSummary }, at): TermInSection => {
-    const inField = (field: number) => Math.min(1, credited(spans, field, at));
-    // Text is normalised by length; elsewhere once is enough.
-    const ownTf = sum(spans, ({ field, length }) => {
-      if (field < Field.HEADING) return 0;
+  const section: Section = { number, terms: [], names: [], runningText: [] };
+  for (const { term, inTitle, inOwnTitle, inLocation, inSummary } of inPage) {
+    let ownTf = 0;
+    let inOutline = 0;
+    let inTrail = Math.max(inTitle, inLocation);
+    for (const span of spans) {
+      const { field, length } = span;
+      const credit = field < Field.HEADING ? 0 : creditIn(span, section.terms.length);
+      if (!credit) continue;
+      // Text is normalised by length; elsewhere once is enough.
       const tf =
         field < Field.BODY
-          ? inField(field)
-          : credited(spans, field, at) / lengthNorm(length, usual_section, section_b);
-      return tf * (field_weights[field] as number);
-    });
-    const inOutline = inField(Field.OUTLINE);
-    const inTrail = Math.max(inField(Field.HEADING), inOutline, inTitle, inLocation);
+          ? Math.min(1, credit)
+          : credit / lengthNorm(length, usual_section, section_b);
+      ownTf += tf * (field_weights[field] as number);
+      if (field === Field.OUTLINE) inOutline = tf;
+      if (field <= Field.OUTLINE) inTrail = Math.max(inTrail, tf);
+    }
     const inReach = ownTf + inTrail > 0;
-    return { term, inTitle, inLocation, inSummary, ownTf, inOutline, inTrail, inReach };
-  });
-  const names = spans
-    .filter(({ field }) => name_fields.includes(field) || field === Field.SLUG)
-    .map((span) => nameOf(postings, span));
-  const runningText = spans
-    .filter(({ field }) => field !== Field.OUTLINE)
-    .map(({ found }) => found.filter(({ term }) => !postings.terms[term]?.minor));
-  return { number, terms, names, runningText };
+    section.terms.push({
+      term,
+      inTitle,
+      inOwnTitle,
+      inLocation,
+      inSummary,
+      ownTf,
+      inOutline,
+      inTrail,
+      inReach,
+    });
+  }
+  const matters = ({ term }: Occurrence) => !postings.terms[term]?.minor;
+  for (const span of spans) {
+    const { field, found } = span;
+    const isName = field === Field.SLUG || name_fields.includes(field);
+    if (isName) section.names.push(nameOf(postings, span));
+    if (field === Field.OUTLINE || field === Field.KEYWORD) continue;
+    // Stop words were read only in names.
+    section.runningText.push(isName ? found.filter(matters) : found);
+  }
+  return section;
 }
 
 function nameOf({ terms, query, constants }: QueryPostings, { field, length, found }: Span): Name {

@@ -2,10 +2,10 @@
 
 import type { Doc } from "../files/documents";
 import type { Reader } from "../files/reader";
-import type { Vectors } from "../files/vectors";
-import { all, max } from "../lists";
+import type { Embedded, Vectors } from "../files/vectors";
+import { all, max, sum } from "../lists";
 import { parse, type Query } from "../text/query";
-import { completePages, firstPass, keywordScores, of, rounded, select } from "./candidates";
+import { completePages, firstPass, of, rounded, select } from "./candidates";
 import { sectionFeatures } from "./features";
 import { filterOf } from "./filters";
 import { match } from "./matches";
@@ -63,11 +63,11 @@ export async function rank(
   const similarity = meaning && of(meaning.similarities);
   const fitted = meaning ? weights.static : weights.keyword;
 
-  const first = firstPass(postings, similarity);
+  const first = firstPass(postings, meaning?.similarities);
   const eligible = meaning ? allowed : allowed.filter(of(postings.bm25f));
-  const complete = completePages(postings, allowed);
+  const complete = completePages(postings).filter(allows);
   const scoreWith = (preferred: Doc[]) => {
-    const pages = match(postings, select(postings, first, eligible, preferred));
+    const pages = match(postings, select(postings, first, eligible, complete, preferred));
     const candidates = scorePages(postings, pages, fitted, meaningWeight, similarity);
     if (!pages.length || pages.some((page) => page.isWhole) || foreign || query.phrases.length) {
       return { candidates, relevance: 1 };
@@ -79,9 +79,8 @@ export async function rank(
   let scored = scoreWith(complete);
   if (scored.relevance < minRelevance && complete.length > constants.complete_candidates) {
     // Before answering with nothing, make sure that no section holds all the words.
-    scored = scoreWith(
-      match(postings, complete).flatMap((page) => (page.isWhole ? [page.doc] : [])),
-    );
+    const whole = match(postings, complete).filter((page) => page.isWhole);
+    if (whole.length) scored = scoreWith(whole.map(({ doc }) => doc));
   }
 
   const formulas = sectionFeatures(postings);
@@ -109,14 +108,19 @@ function readAhead(text: string, { analyzer, terms, manifest }: Reader): void {
 
 async function meaningOf(
   postings: QueryPostings,
-  words: Float64Array[],
+  words: Embedded[],
   vectors: Vectors,
 ): Promise<Meaning> {
   const { scope, major, constants } = postings;
-  const byWords = keywordScores(postings);
+  const byWords = firstPass(postings);
+  const bestByWords = (first: number, end: number) => {
+    let best = -Infinity;
+    for (let doc = first; doc < end; doc++) best = Math.max(best, byWords[doc] as number);
+    return best;
+  };
   const [comparison, known] = await Promise.all([
     vectors.compare(words, scope.clusters, ({ first, end }, cosine) =>
-      rounded(cosine + max(scope.byId.slice(first, end), byWords), constants),
+      rounded(cosine + bestByWords(first, end), constants),
     ),
     all(major, ({ word }) => vectors.knows(word)),
   ]);
@@ -134,8 +138,6 @@ function isForeign(postings: QueryPostings, { analyzer }: Reader): boolean {
   const bm25f = of(postings.bm25f);
   const highest = max(scope.docs, bm25f);
   const best = scope.docs.filter((doc) => bm25f(doc) === highest);
-  return (
-    best.every((doc) => doc.isForeign) &&
-    max(best, of(postings.coverage)) >= constants.foreign_coverage
-  );
+  const coverage = (doc: Doc) => sum(major, ({ share, pages }) => (pages.has(doc) ? share : 0));
+  return best.every((doc) => doc.isForeign) && max(best, coverage) >= constants.foreign_coverage;
 }

@@ -53,7 +53,7 @@ export function relevanceFeatures(
   if (meaning) {
     const [similarity, alone] = [of(meaning.similarities), meaning.ofWords()];
     found.centroid = max(pages, ({ doc }) => similarity(doc));
-    found.register = sum(scope.docs, similarity) / scope.docs.length;
+    found.register = meaning.similarities.reduce((a, b) => a + b) / scope.docs.length;
     found.jargon = sum(meaning.known, (known) => +!known) / Math.max(1, meaning.known.length);
     found.average_word = sum(alone, (each) => each) / alone.length;
     found.oddest_word = Math.min(...alone);

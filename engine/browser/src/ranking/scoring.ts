@@ -1,7 +1,7 @@
 // The twin of search/blend/scoring.py. The keys of the weights say which features count.
 
 import { OUTLINE } from "../fields";
-import { max, sum } from "../lists";
+import { max } from "../lists";
 import type { Constants, StageWeights, Weights } from "../manifest";
 import { type Measure, rounded } from "./candidates";
 import { type Formulas, pageFeatures, sectionFeatures } from "./features";
@@ -16,11 +16,16 @@ export interface Scored extends Page {
 }
 
 function valuesOf(weights: Weights, value: (name: string) => number | undefined): Values {
-  return Object.fromEntries(Object.keys(weights).map((name) => [name, value(name) ?? NaN]));
+  const values: Values = {};
+  for (const name in weights) values[name] = value(name) ?? NaN;
+  return values;
 }
 
-export const weighted = (values: Values, weights: Weights): number =>
-  sum(Object.entries(weights), ([name, weight]) => weight * (values[name] ?? 0));
+export function weighted(values: Values, weights: Weights): number {
+  let total = 0;
+  for (const name in weights) total += (weights[name] as number) * (values[name] ?? 0);
+  return total;
+}
 
 export function scorePages(
   postings: QueryPostings,
@@ -64,7 +69,7 @@ export function bestSections(
   });
   const best = max(scored, ({ score }) => score);
   return scored
-    .sort((a, b) => b.score - a.score)
+    .sort((a, b) => b.score - a.score || a.number - b.number)
     .filter(
       (each, at) =>
         !at || (each.answers && each.number && best - each.score <= constants.section_tail),

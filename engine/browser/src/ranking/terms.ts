@@ -5,7 +5,7 @@ import type { Doc } from "../files/documents";
 import type { Reader } from "../files/reader";
 import type { Scope } from "../files/scope";
 import type { Span } from "../files/terms";
-import { all, ensure, sum } from "../lists";
+import { all, ensure, memo, sum } from "../lists";
 import type { Constants } from "../manifest";
 import type { Query, Term } from "../text/query";
 import { idf, lengthNorm, saturate } from "./bm25";
@@ -14,6 +14,7 @@ import { idf, lengthNorm, saturate } from "./bm25";
 export interface Stem {
   stem: string;
   term: number;
+  inFull: boolean;
   /** By field, how much an occurrence counts. */
   credits: number[];
   spans: Span[];
@@ -33,6 +34,9 @@ export interface WeighedTerm extends Term {
   /** The pages that hold it. Stop words are too common to be counted. */
   pages: Map<Doc, Frequencies>;
 }
+
+const REMEMBERED_TERMS = 256;
+const knownPages = memo<Map<Doc, Frequencies>>(REMEMBERED_TERMS);
 
 export function shortened(query: Query, most: number): Query {
   return {
@@ -55,6 +59,7 @@ export function readStems(query: Query, reader: Reader): Promise<Stem[]> {
   return all(wanted, async ({ stem, term, inFull, credit }) => ({
     stem,
     term,
+    inFull,
     credits: field_weights.map((_, field) => (inFull || name_fields.includes(field) ? credit : 0)),
     spans: (await reader.terms.entry(stem, inFull)).spans,
   }));
@@ -63,10 +68,10 @@ export function readStems(query: Query, reader: Reader): Promise<Stem[]> {
 export class QueryPostings {
   readonly terms: WeighedTerm[];
   readonly major: WeighedTerm[];
-  /** These three are by doc id. */
+  /** By doc id. */
   readonly bm25f: Float64Array;
-  readonly coverage: Float64Array;
-  readonly titleScores: Float64Array;
+  /** By doc id: the first pass by words alone. */
+  readonly keywordScores: Float64Array;
 
   constructor(
     readonly query: Query,
@@ -74,18 +79,29 @@ export class QueryPostings {
     readonly scope: Scope,
     readonly constants: Constants,
   ) {
-    const { k1, minor_idf, unseen_pages } = constants;
+    const { k1, minor_idf, unseen_pages, first_pass_coverage, first_pass_title } = constants;
     this.terms = query.terms.map((term, at) => {
-      const pages = this.#frequencies(stems.filter((stem) => stem.term === at && !term.minor));
+      const own = stems.filter((stem) => stem.term === at && !term.minor);
+      const key = own.map(({ stem, inFull, credits }) => `${stem} ${inFull} ${credits[TITLE]}`);
+      const pages = knownPages(scope, key.join(" "), () => this.#frequencies(own));
       const share = term.minor ? minor_idf : idf(scope.docs.length + unseen_pages, pages.size);
       return { ...term, pages, share };
     });
     const mass = sum(this.terms, (term) => term.share);
     for (const term of this.terms) term.share /= mass;
     this.major = this.terms.filter((term) => !term.minor);
-    this.bm25f = this.#byDoc(({ tf }) => saturate(tf, k1));
-    this.coverage = this.#byDoc(() => 1);
-    this.titleScores = this.#byDoc(({ titleTf }) => saturate(titleTf, k1));
+    const bm25f = new Float64Array(scope.byId.length);
+    const keywordScores = new Float64Array(bm25f.length);
+    for (const { share, pages } of this.major) {
+      pages.forEach(({ tf, titleTf }, { id }) => {
+        const inPage = saturate(tf, k1);
+        const inAll = inPage + first_pass_coverage + first_pass_title * saturate(titleTf, k1);
+        bm25f[id] = (bm25f[id] as number) + share * inPage;
+        keywordScores[id] = (keywordScores[id] as number) + share * inAll;
+      });
+    }
+    this.bm25f = bm25f;
+    this.keywordScores = keywordScores;
   }
 
   #frequencies(stems: Stem[]): Map<Doc, Frequencies> {
@@ -116,15 +132,5 @@ export class QueryPostings {
     if (field === LINK) return weight / lengthNorm(doc.inbound, meanInbound, b);
     if (field < HEADING) return weight;
     return weight / lengthNorm(doc.textLength, wordCount / docs.length, b);
-  }
-
-  #byDoc(value: (found: Frequencies) => number): Float64Array {
-    const totals = new Float64Array(this.scope.byId.length);
-    for (const { share, pages } of this.major) {
-      pages.forEach((found, { id }) => {
-        totals[id] = (totals[id] as number) + share * value(found);
-      });
-    }
-    return totals;
   }
 }

@@ -1,5 +1,6 @@
 // The twin of text/analyzer.py.
 
+import { memo } from "../lists";
 import type { PatternName, TextRules } from "./rules";
 import { has, length, pieces } from "./strings";
 
@@ -8,6 +9,7 @@ export { compare } from "./strings";
 /** A term, and where it stands in a piece of text. */
 export type Span = [term: string, start: number, end: number];
 
+const knownStems = memo<string>();
 const compile = (source: string) => new RegExp(source, "dgsu");
 const blank = (text: string, pattern: RegExp) => text.replace(pattern, (s) => " ".repeat(s.length));
 const termsOf = (spans: Span[]) => spans.map(([term]) => term);
@@ -65,7 +67,8 @@ export class Analyzer {
   }
 
   stem(word: string): string {
-    return (!has(this.patterns.unstemmable, word) && this.#stemmer?.(word)) || word;
+    const stem = () => (!has(this.patterns.unstemmable, word) && this.#stemmer?.(word)) || word;
+    return knownStems(this, word, stem);
   }
 
   unaccented(text: string): string {

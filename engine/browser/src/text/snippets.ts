@@ -1,7 +1,8 @@
 // The twin of text/excerpts.py. Offsets count UTF-16 units.
 
+import { memo } from "../lists";
 import type { Analyzer } from "./analyzer";
-import { best, PIECE, pieces } from "./strings";
+import { best, pieces } from "./strings";
 
 /** A paragraph ("p"), table row ("r"), header row ("h") or code block ("c"). */
 export interface Block {
@@ -18,15 +19,22 @@ export interface Snippet {
 
 type Match = [start: number, end: number, stem: string];
 
-const REMEMBERED = 16384;
-const remembered = new WeakMap<Analyzer, Map<string, string[]>>();
+interface Sentence {
+  start: number;
+  end: number;
+  stems: Set<string>;
+}
+
+const knownStems = memo<string[]>();
+const knownMatches = memo<Match[]>();
+const knownSentences = memo<Sentence[]>();
 
 const first = (pattern: RegExp, text: string) => text.match(pattern)?.[0] ?? "";
 
 /** Some 160 characters from the best sentence on. */
 export function snippet(blocks: Block[], stems: string[], analyzer: Analyzer): Snippet {
   const { scanned, window, firstCell } = analyzer.patterns;
-  const sentence = bestSentence(blocks, stems, analyzer);
+  const sentence = bestSentence(blocks, [...new Set(stems)], analyzer);
   const [block, next] = blocks.slice(sentence.block);
   let text = first(scanned, block?.text ?? "");
   if (block?.kind === "p" && text.endsWith(":") && next) text += ` ${first(scanned, next.text)}`;
@@ -52,22 +60,18 @@ export function highlights(text: string, stems: string[], analyzer: Analyzer): [
 
 /** The one with the most stems, the rarer counting more. Code loses a tie. */
 function bestSentence(blocks: Block[], wanted: string[], analyzer: Analyzer) {
-  const { scanned, sentenceEnd } = analyzer.patterns;
   const { maxBlocks, stemWorth } = analyzer.rules.limits;
   const read = blocks.slice(0, maxBlocks);
   const frequency = new Map<string, number>();
-  const sentences = read.flatMap(({ kind, text: whole }, block) => {
-    const text = first(scanned, whole);
-    const stops = kind === "p" ? [...text.matchAll(sentenceEnd)] : [];
-    const ends = [...stops.map((stop) => stop.index + stop[0].length), text.length];
-    return ends.flatMap((end, at) => {
-      const start = ends[at - 1] ?? 0;
-      const found = pieces(text.slice(start, end)).flatMap((each) => held(each, wanted, analyzer));
-      const stems = [...new Set(found)];
+  const sentences = [];
+  for (const [block, each] of read.entries()) {
+    for (const { start, end, stems: all } of sentencesOf(each, analyzer)) {
+      const stems = wanted.filter((stem) => all.has(stem));
       for (const stem of stems) frequency.set(stem, (frequency.get(stem) ?? 0) + 1);
-      return stems.length ? [{ block, start, end, stems, isText: "pr".includes(kind) }] : [];
-    });
-  });
+      if (stems.length)
+        sentences.push({ block, start, end, stems, isText: "pr".includes(each.kind) });
+    }
+  }
   const worth = (stem: string) => stemWorth + Math.floor(stemWorth / (frequency.get(stem) ?? 1));
   const block = Math.max(
     0,
@@ -96,29 +100,50 @@ function bestStart(sentence: string, wanted: string[], analyzer: Analyzer): numb
   return best([0, ...starts], shown) ?? 0;
 }
 
-function matches(text: string, wanted: string[], analyzer: Analyzer): Match[] {
-  return [...text.matchAll(PIECE)].flatMap(({ 0: piece, index }) => {
-    const found = held(piece, wanted, analyzer);
-    return (found.length ? analyzer.spans(piece) : [])
-      .map(([term, start, end]): Match => [index + start, index + end, analyzer.stem(term)])
-      .filter(([, , stem]) => found.includes(stem))
-      .sort(([a], [b]) => a - b);
+function sentencesOf(block: Block, analyzer: Analyzer): Sentence[] {
+  return knownSentences(block, "", () => {
+    const text = first(analyzer.patterns.scanned, block.text);
+    const stops = block.kind === "p" ? [...text.matchAll(analyzer.patterns.sentenceEnd)] : [];
+    const ends = [...stops.map((stop) => stop.index + stop[0].length), text.length];
+    return ends.map((end, at) => {
+      const start = ends[at - 1] ?? 0;
+      const stems = pieces(text.slice(start, end)).flatMap((piece) => stemsOf(piece, analyzer));
+      return { start, end, stems: new Set(stems) };
+    });
   });
 }
 
-/** The wanted stems of a piece. Its stems are kept, as each keystroke asks again. */
-function held(piece: string, wanted: string[], analyzer: Analyzer): string[] {
-  let known = remembered.get(analyzer);
-  if (!known || known.size > REMEMBERED) {
-    known = new Map();
-    remembered.set(analyzer, known);
+function matches(text: string, wanted: string[], analyzer: Analyzer): Match[] {
+  const found: Match[] = [];
+  let index = 0;
+  for (const piece of pieces(text)) {
+    index = text.indexOf(piece, index);
+    const held = stemsOf(piece, analyzer);
+    if (held.some((stem) => wanted.includes(stem))) {
+      for (const [start, end, stem] of matchesOf(piece, analyzer)) {
+        if (wanted.includes(stem) && held.includes(stem))
+          found.push([index + start, index + end, stem]);
+      }
+    }
+    index += piece.length;
   }
-  const stems =
-    known.get(piece) ??
+  return found;
+}
+
+function matchesOf(piece: string, analyzer: Analyzer): Match[] {
+  return knownMatches(analyzer, piece, () =>
+    analyzer
+      .spans(piece)
+      .map(([term, start, end]): Match => [start, end, analyzer.stem(term)])
+      .sort(([a], [b]) => a - b),
+  );
+}
+
+function stemsOf(piece: string, analyzer: Analyzer): string[] {
+  return knownStems(analyzer, piece, () =>
     analyzer
       .words(piece)
       .flat()
-      .map((term) => analyzer.stem(term));
-  known.set(piece, stems);
-  return stems.filter((stem) => wanted.includes(stem));
+      .map((term) => analyzer.stem(term)),
+  );
 }
