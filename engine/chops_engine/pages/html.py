@@ -12,7 +12,7 @@ from .html_content import HEADINGS, MARKED_CONTENT, main_content
 from .html_sections import Content, read_content, spaced
 
 _BREADCRUMBS = ".md-path, .breadcrumbs, .breadcrumb, .wy-breadcrumbs, nav[aria-label^=breadcrumb i]"
-_NOINDEX = re.compile(r"\b(?:noindex|none)\b", re.I)
+_NOINDEX = re.compile(r"\bnoindex\b|(?:^|,)\s*none\s*(?:,|$)", re.I)
 _REFRESH_TARGET = re.compile(r"\s*[\d.]+\s*[;,]\s*\S")
 
 
@@ -91,7 +91,7 @@ def _meta(document: Document) -> dict[str, str]:
         name = (attributes.get("name") or attributes.get("property") or "").lower()
         content = attributes.get("content") or ""
         # A theme and its author may each give rules for robots, and all of them hold.
-        found[name] = f"{found.get(name, '')} {content}" if name == "robots" else content
+        found[name] = f"{found.get(name, '')},{content}" if name == "robots" else content
     return found
 
 
