@@ -80,6 +80,20 @@ def test_a_page_that_a_plugin_moved_is_known_by_its_title(read):
     assert pages["/2020/the-story/"].tags == ["news"]
 
 
+def test_an_untranslated_copy_is_treated_as_its_original(read):
+    source = {
+        "docs/a.md": page("A", "Text.", tags=["ops"]),
+        "docs/inner.md": page("Inner", "Text.", search={"exclude": True}),
+    }
+    built = {
+        f"{folder}{name}/index.html": html(name, lang=language)
+        for folder, language in (("", "en"), ("fr/", "fr"))
+        for name in ("a", "inner")
+    }
+    found = [(each.path, each.edition, each.tags) for each in read(built, MKDOCS | source).pages]
+    assert found == [("/fr/a/", "fr", ["ops"]), ("docs/a.md", "", ["ops"])]
+
+
 def test_exclude_holds_for_pages_with_and_without_a_source(read):
     config = {"chops-lsp.toml": 'stage = "keyword"\nexclude = ["docs/inner.md", "private/"]\n'}
     source = {"docs/inner.md": page("Inner", "Text."), "docs/a.md": page("A", "Text.")}
@@ -180,7 +194,7 @@ def test_breadcrumbs_come_from_the_theme_where_there_is_no_source(read):
         {"en/": "", "de/": "de"},
         {"1.9/": "1.9", "1.10/": "", "dev/": "dev"},
         {"": "", "v1/": "v1"},
-        {"en/stable/": "", "en/2.0/": "2.0", "de/stable/": "de", "de/2.0/": "de/2.0"},
+        {"en/stable/": "", "en/2.0/": "2.0", "de/stable/": "de", "de/2.0/": "de 2.0"},
         {"": "", "go/": "", "releases/": ""},
     ],
 )

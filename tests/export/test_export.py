@@ -57,7 +57,7 @@ def test_it_writes_one_folder_and_judges_it(root, built):
 
 
 def test_visitors_get_the_static_stage(root, built, tiny_model):
-    write(root, {"chops-lsp.toml": "", QUERIES: cases(("vehicle", "docs/cars.md"))})
+    write(root, {"chops-lsp.toml": "min_relevance = 0\n", QUERIES: cases(("vehicle", "docs/cars.md"))})
     report = run_json(root, "export", built, "--model", tiny_model)
     assert (report["stage"], report["passed"]) == ("static", True)
 

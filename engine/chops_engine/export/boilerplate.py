@@ -33,6 +33,8 @@ def without_theme_lines(
         theirs = lines.intersection(_edges(html))
         if url not in sources:
             theirs = {line for line in theirs if counts[line] >= _SHARE * len(pages)}
+            if theirs.issuperset(text for _, text in _blocks(html)):
+                continue  # They are all that it says.
         elif theirs := theirs | _bare_links(html):
             written = letters("".join(section.text for section in sources[url].sections))
             theirs = {line for line in theirs if letters(line) not in written}
@@ -47,12 +49,12 @@ def without_theme_lines(
 def _bare_links(html: HtmlPage) -> set[str]:
     """The blocks that are only a link, as "Next" is, or an entry of a generated menu."""
     labels = {label for label, _ in html.content.links}
-    return {
-        text
-        for section in html.content.sections
-        for kind, text in zip(section.kinds, section.text.split("\n"), strict=False)
-        if kind == PROSE and text in labels
-    }
+    return {text for kind, text in _blocks(html) if kind == PROSE and text in labels}
+
+
+def _blocks(html: HtmlPage) -> Iterator[tuple[str, str]]:
+    for section in html.content.sections:
+        yield from zip(section.kinds, section.text.split("\n"), strict=False)
 
 
 def is_listing(html: HtmlPage, links: int) -> bool:

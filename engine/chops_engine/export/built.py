@@ -13,7 +13,7 @@ from ..pages.page import Page
 from ..workspace.workspace import Workspace
 from . import merging, sources
 from .boilerplate import is_listing, without_theme_lines
-from .editions import with_editions
+from .editions import fallbacks, with_editions
 from .files import html_files, read_file, url_of, why_no_page
 from .links import links_of
 
@@ -47,13 +47,18 @@ def read_built(built: Path, workspace: Workspace, report: Report = silent) -> Bu
             read[url] = HtmlPage(hidden=str(error))
             unreadable.append(file)
     source_of |= _moved(read, source_of, written)
+    languages = {url: html.language for url, html in read.items() if url not in source_of}
+    untranslated = fallbacks(source_of, languages)
+    source_of |= untranslated
 
     hidden = _hidden(read, source_of)
     found = {url: html for url, html in read.items() if url not in hidden}
     pages = _pages(found, {url: source_of[url] for url in found if url in source_of}, workspace)
     hidden |= {page.url: page.hidden for page in pages if page.hidden}
     left_out = {files[url]: hidden[url] for url in files if url in hidden}
-    shown = [page for page in pages if not page.hidden]
+    # A path names one page, so the original keeps its source's.
+    pages = [page._replace(path=page.url) if page.url in untranslated else page for page in pages]
+    shown = sorted((page for page in pages if not page.hidden), key=lambda page: page.path)
     return BuiltSite(shown, frozenset(files[page.url] for page in shown), left_out, unreadable)
 
 
@@ -109,7 +114,7 @@ def _pages(
             unsourced.append(page._replace(links=links[url], hidden=_why_empty(html, links[url])))
     languages = {url: html.language for url, html in found.items()}
     unsourced = with_editions(unsourced, sourced, languages, workspace.settings.language)
-    return sorted([*sourced, *_without_copies(unsourced, sourced)], key=lambda page: page.path)
+    return [*sourced, *_without_copies(unsourced, sourced)]
 
 
 def _headline_only(html: HtmlPage) -> HtmlPage:

@@ -10,6 +10,7 @@ from ..pages.page import Page
 _NEWEST = ("stable", "latest", "current")
 _UNRELEASED = ("dev", "main", "master", "next")
 _VERSION = re.compile(rf"v?\d+(?:\.(?:\d+|x))+|v\d+|{'|'.join(_NEWEST + _UNRELEASED)}")
+_LANGUAGE = re.compile(r"[a-z]{2}(?:[-_][A-Za-z]{2,4})?")
 _VERSION_DEPTH = 2
 """A version's folder stands at the top, or under a language or one other folder."""
 
@@ -33,10 +34,29 @@ def with_editions(
         if len(nearest) == 1:
             return page._replace(edition=min(nearest))
         version, canonical, age = versions.get(page.url, ("", "", 0))
-        edition = "/".join(filter(None, (spoken[page.url], version)))
+        edition = " ".join(filter(None, (spoken[page.url], version)))
         return page._replace(edition=edition, canonical=canonical, age=age)
 
     return list(map(placed, unsourced))
+
+
+def fallbacks(source_of: Mapping[str, Page], languages: Mapping[str, str]) -> dict[str, Page]:
+    """A source for each page that stands in for a missing translation: that of the original.
+
+    `languages` has the `<html lang>` of each page with no source of its own.
+    """
+    originals = dict(source_of)
+    for url, page in source_of.items():
+        if not page.edition and _LANGUAGE.fullmatch(top := url.split("/")[1]):
+            originals.setdefault(url.removeprefix(f"/{top}"), page)  # `/en/a/` is `/a/`.
+    found = {}
+    for url, language in languages.items():
+        folder = _language_folder(url, language)
+        if folder and (page := originals.get(url.removeprefix(f"/{folder}"))):
+            edition = f"{folder} {page.edition}".strip()
+            canonical = page.canonical and f"{folder} {page.canonical}"
+            found[url] = page._replace(edition=edition, canonical=canonical)
+    return found
 
 
 def _folders(url: str) -> Iterator[str]:
@@ -49,7 +69,7 @@ def _language_folder(url: str, language: str) -> str:
     """The top folder of a URL, if it is named for the page's language."""
     top, slash, _ = url[1:].partition("/")
     first, second = (re.split("[-_]", name.lower())[0] for name in (top, language))
-    return top if slash and language and first == second and len(top) <= len("zh-Hant") else ""
+    return top if slash and first == second and _LANGUAGE.fullmatch(top) else ""
 
 
 def _versions(urls: Sequence[str]) -> dict[str, tuple[str, str, int]]:

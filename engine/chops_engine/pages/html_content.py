@@ -45,7 +45,8 @@ _CHROME_CLASSES = frozenset({
 # fmt: on
 _THEME_CHROME = (
     "footer:not(blockquote footer), #markdown-toc, math > semantics > :not(annotation),"
-    "div[class*=language-] > span.lang, .doc-contents > details.quote, pre td:first-child"
+    "div[class*=language-] > span.lang, .doc-contents > details.quote, pre td:first-child,"
+    "article > header > :is(.margin-vert--md, .margin-top--md)"
 )
 _AROUND_CONTENT = (
     "body > header, body > div > header, aside, .sidebar, #sidebar, .navbar, .nav, .menu,"
