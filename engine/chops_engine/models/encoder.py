@@ -92,14 +92,14 @@ class Encoder:
         """Run the network on another core. The function that is returned waits for it."""
         with blaming(self._fault):
             encoding = self.tokenizer.encode(text)
-        run: Callable[[], Floats] = functools.partial(self.run, self._tokens(encoding))
-        if aside := self._aside:
-            run = aside.submit(run).result
+        tokens, aside = self._tokens(encoding), self._aside
+        running = aside.submit(self.run, tokens) if aside else None
 
         def finish() -> QueryVectors:
             with blaming(self._fault):
-                states = run()[0]
-            return by_word(text, encoding, self._pooled(states), states)
+                # With no core to spare, the other thread has not even begun.
+                states = running.result() if running and not running.cancel() else self.run(tokens)
+            return by_word(text, encoding, self._pooled(states[0]), states[0])
 
         return finish
 
