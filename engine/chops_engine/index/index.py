@@ -132,6 +132,9 @@ class Index:
 
     def link_targets(self) -> Ints:
         """The page that each link leads to, or `size`."""
+        known = self.parts[0].segment.link_targets
+        if known is not None and len(self.parts) == 1 and self.live.all():
+            return known
         docs: dict[str, int] = {}
         for doc in reversed(self.doc_ids.values()):
             page = self.pages[doc]

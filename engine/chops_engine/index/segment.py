@@ -77,6 +77,8 @@ class Segment:
     link_routes: Ints
     """For each link, its place in `routes`."""
     vectors: Mapping[str, Vectors] = field(default_factory=dict)
+    link_targets: Ints | None = None
+    """Where its links lead when it is the whole index, if that has been worked out."""
 
     @cached_property
     def partial(self) -> dict[str, PartialVectors]:

@@ -19,7 +19,7 @@ import struct
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from types import UnionType
-from typing import Any, BinaryIO, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, BinaryIO, TypeVar, Union, get_args, get_origin, get_type_hints
 
 import numpy as np
 
@@ -134,7 +134,7 @@ class _Writer:
             block = {"offset": self.size, "dtype": value.dtype.str, "shape": value.shape}
             self.write(np.ascontiguousarray(value).reshape(-1).view(np.uint8).data)
             return block
-        if get_origin(kind) is UnionType:
+        if get_origin(kind) in (Union, UnionType):
             return self.pack(get_args(kind)[0], value)
         if fields := _fields(kind):
             return {name: self.pack(each, getattr(value, name)) for name, each in fields.items()}
@@ -191,7 +191,7 @@ class _Reader:
             return stored
         if (get_origin(kind) or kind) is np.ndarray:
             return np.ndarray(stored["shape"], stored["dtype"], self._data, stored["offset"])
-        if get_origin(kind) is UnionType:
+        if get_origin(kind) in (Union, UnionType):
             return self.unpack(get_args(kind)[0], stored)
         if fields := _fields(kind):
             return kind(**{name: self.unpack(each, stored[name]) for name, each in fields.items()})

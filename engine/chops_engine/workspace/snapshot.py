@@ -29,6 +29,7 @@ class Snapshot(NamedTuple):
     segment: Segment
     unindexed: Sequence[Page]
     stamps: Mapping[str, str]
+    witness: Sequence[str]
 
 
 @functools.cache
@@ -65,6 +66,7 @@ def write(file: BinaryIO, catalog: Catalog, segment: Segment) -> None:
         replace(segment, vectors=dict(list(segment.vectors.items())[-_MODELS_KEPT:])),
         [page for page in catalog.pages.values() if page.path not in indexed],
         catalog.stamps,
+        catalog.witness,
     )
     packing.write(file, snapshot)
 
@@ -85,8 +87,9 @@ def read(file: BinaryIO) -> tuple[Catalog, Segment] | None:
 
 
 def _unpack(data: memoryview) -> tuple[Catalog, Segment]:
-    segment, unindexed, stamps = packing.read(data, Snapshot)
-    return Catalog({page.path: page for page in (*segment.pages, *unindexed)}, stamps), segment
+    stored = packing.read(data, Snapshot)
+    pages = {page.path: page for page in (*stored.segment.pages, *stored.unindexed)}
+    return Catalog(pages, stored.stamps, witness=stored.witness), stored.segment
 
 
 def load(path: Path) -> tuple[Catalog, Segment] | None:

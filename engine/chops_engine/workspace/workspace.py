@@ -7,6 +7,7 @@ so other threads may use those at any time.
 import os
 from collections import defaultdict
 from collections.abc import Collection, Generator, Iterator, Mapping
+from dataclasses import replace
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
@@ -119,6 +120,7 @@ class Workspace:
                 parts.append(segment)
         self.catalog, self.index = Catalog(pages, stamps), Index.of(schema, *parts)
         self._sync(stamps, theirs, ())
+        self.catalog = replace(self.catalog, witness=self.reader.witness)  # It has met every page.
         return Change(list(self.catalog.pages.values()), [])
 
     def refresh(self, paths: Collection[str]) -> Change:
@@ -269,7 +271,8 @@ class Workspace:
             return
         self.index = self.index.merged(base=True)
         self._saved = self.index.parts[0].segment
-        snapshot.save(self._snapshot, self.catalog, self._saved)
+        stored = replace(self._saved, link_targets=self.index.link_targets())
+        snapshot.save(self._snapshot, self.catalog, stored)
 
     def close(self) -> None:
         self._stop_background()
