@@ -148,6 +148,6 @@ def test_a_failed_write_leaves_a_usable_cache(sample, cache, tmp_path, monkeypat
     shutil.copytree(cache / "models", tmp_path / "cache/models")
     monkeypatch.setenv("CHOPS_LSP_CACHE", str(tmp_path / "cache"))
     program = f"{fault}; from chops_lsp.cli.main import run; run()"
-    line = [sys.executable, "-B", "-c", program, "eval", "--root", sample]
+    line = [sys.executable, "-B", "-c", program, "search", "deploy", "--root", sample]
     assert subprocess.run(line, capture_output=True).returncode == code
     assert open_workspace(sample).searcher().search("undo a bad deploy").paths(1)

@@ -1,5 +1,6 @@
 """The default model: one download, from which this machine makes the encoder and static model."""
 
+import contextlib
 from collections.abc import Callable
 from pathlib import Path
 
@@ -27,7 +28,7 @@ def encoder(source: Source) -> tuple[Path, Pin]:
     return _make(ENCODER, lambda folder: rebuild(graph, tokenizer, folder))
 
 
-def static(source: Source, report: Report) -> tuple[Path, Pin]:
+def static(source: Source, report: Report, threads: int) -> tuple[Path, Pin]:
     if found := store.stored(STATIC):
         return found
     from .distil import distil
@@ -37,8 +38,8 @@ def static(source: Source, report: Report) -> tuple[Path, Pin]:
         report("Distilling the static model", done)
 
     home, pin = encoder(source)
-    teacher = Encoder(home, pin, exact=VECTORS)
-    return _make(STATIC, lambda folder: distil(teacher, home / "tokenizer.json", folder, step))
+    with contextlib.closing(Encoder(home, pin, threads, exact=VECTORS)) as teacher:
+        return _make(STATIC, lambda folder: distil(teacher, home / "tokenizer.json", folder, step))
 
 
 def _make(name: str, write: Callable[[Path], None]) -> tuple[Path, Pin]:

@@ -25,11 +25,13 @@ def distil(
     tokens = np.array(sorted(n for token, n in vocabulary.items() if not _is_reserved(token)))
     opening, closing = encoder.tokenizer.encode("").ids
     rows = np.stack([np.full_like(tokens, opening), tokens, np.full_like(tokens, closing)], axis=1)
+    # The batches are fixed, since a quantised model's output depends on the rest of its batch.
+    batches = np.split(rows.astype(np.int64), range(_BATCH, len(rows), _BATCH))
+    states = encoder.map(lambda batch: encoder.run(batch)[:, 1].copy(), batches)
     encoded = np.empty((len(rows), encoder.dims), np.float32)
-    for start in range(0, len(rows), _BATCH):
+    for start, own in zip(range(0, len(rows), _BATCH), states, strict=True):
         report(start / len(rows))
-        states = encoder.run(rows[start : start + _BATCH].astype(np.int64))
-        encoded[start : start + _BATCH] = states[:, 1]
+        encoded[start : start + _BATCH] = own
     reduced = principal_components(encoded, _DIMS)
     # Partial whitening, so that the first few axes do not decide every cosine.
     variances = np.square(reduced).sum(axis=0)

@@ -3,10 +3,10 @@
 import functools
 import hashlib
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import onnxruntime
@@ -18,6 +18,9 @@ from ..storage.cache import VectorCache
 from .embedder import QUERIES_KEPT, QueryVectors, blaming, quantise
 from .store import Pin
 from .tokenizer import by_word, is_whole, load_tokenizer
+
+T = TypeVar("T")
+U = TypeVar("U")
 
 POOLING = "1_Pooling/config.json"
 TABLES = "tables.safetensors"
@@ -76,6 +79,11 @@ class Encoder:
         states: Floats = self._session.run(None, inputs)[0]
         return states
 
+    def map(self, work: Callable[[T], U], items: Collection[T]) -> Iterator[U]:
+        """As the built-in, on the encoder's threads."""
+        pool = self._pool if len(items) > 1 else None
+        return pool.map(work, items) if pool else map(work, items)
+
     def _tokens(self, encoding: Encoding) -> Ints:
         """One text at a time: a quantised model's output depends on the rest of its batch."""
         ids = encoding.ids
@@ -108,8 +116,7 @@ class Encoder:
         vectors = self._cache.get(keys)
         missing = {key: text for key, text in zip(keys, texts, strict=True) if key not in vectors}
         if missing:
-            pool = self._pool if len(missing) > 1 else None
-            encoded = (pool.map if pool else map)(self._encode, missing.values())
+            encoded = self.map(self._encode, missing.values())
             new = {key: vector.tobytes() for key, vector in zip(missing, encoded, strict=True)}
             self._cache.put(new)
             vectors |= new

@@ -104,7 +104,7 @@ class Provider:
             return Encoder(*files, self._threads, exact=exact), is_default
         from .static import StaticModel
 
-        files = default.static(source, self._report) if is_default else located()
+        files = default.static(source, self._report, self._threads) if is_default else located()
         return StaticModel(*files, self._settings.dims), is_default
 
     def _folder(self, name: str) -> Path | None:
