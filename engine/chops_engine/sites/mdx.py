@@ -10,7 +10,7 @@ from ..pages.withheld import CODE
 from .includes import Include, filled
 
 _RAW = r"^!*raw-loader!|\?raw$"
-_MAY_IMPORT = re.compile(r"""from\s*+["'][^"'\n]*?(?:\.mdx?["']|raw-loader!|\?raw["'])""")
+_MAY_IMPORT = re.compile(r"""from\s*+["'][^"'\n]*?(?:\.mdx?|raw-loader![^"'\n]*+|\?raw)["']""")
 _IMPORT = (
     r"^import\s++(?:\{\s*+(?:Content|default)\s++as\s++)?\{?\s*+(?P<name>[\w$]++)"
     r"""[^"';]{0,200}?\bfrom\s*+["'](?P<target>[^"'\n]++)["']"""
@@ -21,10 +21,10 @@ _PROPERTY = r"\{props\.(\w+)\}"
 
 def imports(text: str, path: str, aliases: Mapping[str, str]) -> Iterator[Include]:
     """Each use of an imported page or source file. `aliases` maps prefixes to folders."""
-    if not _MAY_IMPORT.search(text):
-        return
+    # Telling code from text is slow, so each scan stops after the last thing that it could find.
+    end = max((found.end() for found in _MAY_IMPORT.finditer(text)), default=0)
     pages, listings = {}, {}
-    for found in re.finditer(f"{CODE}|{_IMPORT}", text, re.M):
+    for found in re.finditer(f"{CODE}|{_IMPORT}", text[:end], re.M) if end else ():
         if target := found["target"]:
             target, is_raw = re.subn(_RAW, "", target)
             if is_raw:
@@ -33,8 +33,11 @@ def imports(text: str, path: str, aliases: Mapping[str, str]) -> Iterator[Includ
                 pages[found["name"]] = _resolved(target, path, aliases)
     if not pages and not listings:
         return
+    last = max(text.rfind(name) for name in (*pages, *listings))
     use = rf"(?P<tag>{TAG})(?:\s*+\{{(?P<child>[\w$]++)\}}\s*+</[\w.]++>)?"
     for found in re.finditer(f"{CODE}|{_COMMENT}|{use}", text, re.M):
+        if found.start() > last:
+            return
         if tag := found["tag"]:
             name = re.split(r"[\s/>]", tag[1:])[0]
             shown = [found["child"], *re.findall(r"\bcode=\{([\w$]+)\}", tag)]

@@ -24,7 +24,7 @@ _OPTIONS = {
 _CURRENT = "current"
 _NUMBERED = re.compile(r"^(?!\d+[-_.]\d)\d+\s*[-_.]+\s*(?=[^-_.\s])")
 _DATED = r"(?P<folder>.*)(?P<date>\d{4}[-/]\d\d?[-/]\d\d?)[-/]?(?P<text>.*)"
-_LIVE_BLOCK = r"(?m)^ *+(`{3,}+)mdx-code-block *+$((?:\n(?! *+\1 *+$).*+)*+)\n *+\1 *+$"
+_LIVE_BLOCK = r"(?m)^ *+(`{3,}+)mdx-code-block *+$((?:\n(?! *+\1 *+$).*+)*+)(?:(\n).*+)?"
 _SIDEBARS = tuple(f"sidebars.{extension}" for extension in ("js", "ts", "json", "mjs", "cjs"))
 
 
@@ -193,7 +193,7 @@ class Docusaurus(Generator):
         return title or (_NUMBERED.sub("", name) if _NUMBERED.match(name) else "")
 
     def prepare(self, body: str) -> str:
-        return re.sub(_LIVE_BLOCK, r"\2\n", body) if "mdx-code-block" in body else body
+        return re.sub(_LIVE_BLOCK, r"\2\3", body) if "mdx-code-block" in body else body
 
     def includes(self, text: str, path: str, page: Source, files: SiteFiles) -> Iterable[Include]:
         return mdx.imports(text, path, {"@site/": self.folder})

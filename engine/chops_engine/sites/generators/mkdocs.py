@@ -191,7 +191,8 @@ class MkDocs(Generator):
     def hides_file(self, source: Source, files: SiteFiles) -> str:
         if (language := source.language or source.mount.edition) in self.unbuilt:
             return f"the language {language} is not built"
-        in_docs = source.path.removeprefix(self.include_folders[0]).lstrip("/")
+        # A language's folder is a mount, but patterns start above it.
+        in_docs = source.path.removeprefix(join(self.folder, self.docs)).lstrip("/")
         inner = in_docs if len(self.mounts) > 1 else source.inner
         excluded, drafts = files.once(self._patterns)
         verdict = excluded.verdict(inner) if excluded else None
