@@ -81,7 +81,7 @@ class Progress:
     def __init__(self) -> None:
         self._live = sys.stderr.isatty()
         self._activity = ""
-        self._due = 0.0
+        self._start = self._due = time.monotonic()
 
     def __enter__(self) -> "Progress":
         return self
@@ -98,8 +98,9 @@ class Progress:
     def __call__(self, activity: str, done: float | None) -> None:
         now = time.monotonic()
         if activity != self._activity:
-            # Work with no measure reports only once, so that report cannot wait.
-            self._activity, self._due = activity, now + (0 if done is None else _QUIET_SECONDS)
+            # Work with no count may report only once, so that report cannot wait for a next one.
+            since = now if isinstance(done, chops_engine.Count) else self._start
+            self._activity, self._due = activity, 0 if done is None else since + _QUIET_SECONDS
         if now < self._due:
             return
         self._due = now + (_REDRAW_SECONDS if self._live else _LOG_SECONDS)
@@ -114,4 +115,4 @@ class Progress:
 def _amount(done: float | None) -> str:
     if isinstance(done, chops_engine.Count):
         return f" {done.done:,} of {done.total:,}"
-    return "" if done is None else f" {done:.0%}"
+    return f" {done:.0%}" if done else ""

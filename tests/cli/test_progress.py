@@ -3,7 +3,7 @@ from chops_lsp.cli import terminal
 
 
 def test_only_long_work_shows_progress_and_it_has_a_count(monkeypatch, capsys):
-    clock = iter([0, 0.1, 5, 5.1, 6, 7, 17])
+    clock = iter([0, 0, 0.1, 5, 5.1, 6, 7, 17])
     monkeypatch.setattr(terminal.time, "monotonic", lambda: next(clock, 17))
     progress = terminal.Progress()
     for done in range(2):

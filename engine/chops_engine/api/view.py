@@ -90,7 +90,7 @@ class View:
         """As `search`, without the cost of snippets."""
         ranking = self.searcher.search(query)
         hits = ranking.hits(limit)
-        return tuple(_match(h, snippet(h, ranking) if h.page.includes else None) for h in hits)
+        return tuple(_match(h, snippet(h, ranking) if _spans_files(h) else None) for h in hits)
 
     def listing(self, limit: int) -> Results:
         """Some pages in no order of merit, for a picker in which nothing is typed yet."""
@@ -116,6 +116,14 @@ class View:
 
 def heading_of(hit: Hit) -> Heading:
     return Heading(hit.heading, hit.anchor, hit.line, Source(*hit.origin))
+
+
+def _spans_files(hit: Hit) -> bool:
+    """Whether the hit's snippet could come from another file than its heading."""
+    if not hit.page.includes:
+        return False
+    section = hit.page.sections[hit.section]
+    return not section.text or bool(set(section.sources) - {hit.origin.path})
 
 
 def _match(hit: Hit, shown: Snippet | None) -> Match:
