@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from chops_engine import Offer
 
 APPLY_FIX = "chops.applyFix"
+_SEARCHES_FOR_A_MENU = 250
+"""A menu that the user has asked for waits for this many, to show a fix under its exact title."""
 KINDS = _QUICK_FIX, _REFACTOR, _REWRITE, _FIX_ALL = (
     "quickfix",
     "refactor",
@@ -96,8 +98,9 @@ def code_action(ls: Server, asked: params.CodeAction) -> list[Json] | Callable[[
         """A lightbulb asks at each move of the cursor, so it gets titles alone where it can."""
         if offer.whole_file:
             return not only
-        unasked = asked.context.trigger_kind == params.AUTOMATIC
-        return unasked and (offer.slow or ls.can.resolve_edits)
+        if asked.context.trigger_kind == params.AUTOMATIC:
+            return ls.can.resolve_edits or offer.searches > 0
+        return offer.searches > _SEARCHES_FOR_A_MENU
 
     def actions() -> list[Json]:
         made = []
@@ -106,7 +109,7 @@ def code_action(ls: Server, asked: params.CodeAction) -> list[Json] | Callable[[
                 made.append(place.deferred(offer) if waits(offer) else place.resolved(offer))
         return made + [{"title": c["title"], "kind": _REFACTOR, "command": c} for c in recording]
 
-    return actions if any(offer.slow and not waits(offer) for offer in offers) else actions()
+    return actions if any(offer.searches and not waits(offer) for offer in offers) else actions()
 
 
 def _saves_steps(offer: "Offer", lines: range) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from chops_engine import Explanation, Share, excerpt, quoted
+from chops_engine import ExplainedPage, Explanation, Match, Row, Share, excerpt, quoted
 
 from ..text import markdown
 
@@ -25,13 +25,14 @@ def render(explanation: Explanation, heading: str, *, brief: bool = False) -> st
             for place, hit in enumerate(explanation.results, 1)
         )
         blocks.append("\n".join(results))
-    if page and any(row.winner for row in explanation.rows):
-        blocks += _side_by_side(explanation, page.title, page.missing_words)
+    rows = [row for row in explanation.rows if _shows(row, digits)]
+    if page and any(row.winner for row in rows):
+        blocks += _side_by_side(rows, page, explanation.results[0], digits)
     elif page:
-        points = _rounded([row.page.points for row in explanation.rows], digits)
+        points = _rounded([row.page.points for row in rows], page.score, digits)
         lines = (
             f"- `{share:+.{digits}f}` {row.label}{_grounds(row.page, ': ')}"
-            for row, share in zip(explanation.rows, points, strict=True)
+            for row, share in zip(rows, points, strict=True)
         )
         subject = "It" if brief else f"**{markdown(page.title)}**"
         blocks += [f"{subject} scores {page.score:.{digits}f}:", "\n".join(lines)]
@@ -40,25 +41,31 @@ def render(explanation: Explanation, heading: str, *, brief: bool = False) -> st
     return "\n\n".join(filter(None, blocks))
 
 
-def _side_by_side(explanation: Explanation, title: str, missing: Sequence[str]) -> Iterator[str]:
-    rows = [(row.label, row.page, row.winner) for row in explanation.rows if row.winner]
-    digits, winner = explanation.digits, explanation.results[0].title
-    names = [markdown(excerpt(each, _TITLE_CHARS)) for each in (title, winner)]
-    columns = [["", *(label for label, *_ in rows), "Score"]]
-    for name, shares in (
-        (names[0], [own for _, own, _ in rows]),
-        (f"{names[1]} (1st)", [other for *_, other in rows]),
+def _shows(row: Row, digits: int) -> bool:
+    return any(share and round(share.points, digits) for share in (row.page, row.winner))
+
+
+def _side_by_side(
+    rows: Sequence[Row], page: ExplainedPage, winner: Match, digits: int
+) -> Iterator[str]:
+    ours, theirs = (markdown(excerpt(each.title, _TITLE_CHARS)) for each in (page, winner))
+    ours = "This page" if ours == theirs else ours
+    columns = [["", *(row.label for row in rows), "Score"]]
+    for name, score, shares in (
+        (ours, page.score, [row.page for row in rows]),
+        (f"{theirs} (1st)", winner.score, [row.winner for row in rows if row.winner]),
     ):
-        points = _rounded([share.points for share in shares], digits)
-        columns.append([name, *(f"{p:+.{digits}f}" for p in points), f"{sum(points):.{digits}f}"])
+        points = _rounded([share.points for share in shares], score, digits)
+        columns.append([name, *(f"{p:+.{digits}f}" for p in points), f"{score:.{digits}f}"])
     yield _table(columns)
-    if missing:
-        yield f"Only **{names[1]}** has {markdown(quoted(missing))}."
+    if page.missing_words:
+        yield f"Only **{theirs}** has {markdown(quoted(page.missing_words))}."
     quotes = []
-    for label, *pair in rows:
-        sides = zip(names, pair, strict=True)
-        if found := [f"  - {name}: {text}" for name, share in sides if (text := _grounds(share))]:
-            quotes += [f"- **{label}**", *found]
+    for row in rows:
+        sides = ((ours, row.page), (theirs, row.winner))
+        grounds = ((name, _grounds(share)) for name, share in sides if share)
+        if found := [f"  - {name}: {text}" for name, text in grounds if text]:
+            quotes += [f"- **{row.label}**", *found]
     yield "\n".join(quotes)
 
 
@@ -78,10 +85,10 @@ def _grounds(share: Share, prefix: str = "") -> str:
     return text and prefix + markdown(text)
 
 
-def _rounded(points: Sequence[float], digits: int) -> list[float]:
+def _rounded(points: Sequence[float], total: float, digits: int) -> list[float]:
     """Rounded so that they still add up: the largest takes what the rounding leaves over."""
     rounded = [round(each, digits) for each in points]
     if rounded:
         largest = rounded.index(max(rounded, key=abs))
-        rounded[largest] += round(sum(points), digits) - sum(rounded)
+        rounded[largest] += round(total, digits) - sum(rounded)
     return rounded

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterator
 from pathlib import Path
 
-from chops_engine import STAGES, Documents, FileView, LiveView, Stage, roots_of
+from chops_engine import STAGES, Documents, FileView, LiveView, Root, Stage, roots_of
 
 from ..text import notification
 from .capabilities import Capabilities
@@ -41,14 +41,16 @@ class Server:
 
     def arrange_folders(self, *, awaited: bool) -> None:
         """Keep one site for each root that the client's folders, or its lone files, lead to."""
-        old = {folder.site.root: folder for folder in self.folders}
-        roots = roots_of(self.client_folders, self.documents.all)
-        self.folders = [old.get(root) or Folder(self, root, awaited=awaited) for root in roots]
-        for root in old.keys() - set(roots):
-            old[root].close()
-        for folder in self.folders:
-            if folder.site.root not in old:
-                folder.site.start()
+        old = {_identity(folder.site.root): folder for folder in self.folders}
+        new = {
+            _identity(root): old.get(_identity(root)) or Folder(self, root, awaited=awaited)
+            for root in roots_of(self.client_folders, self.documents.all)
+        }
+        self.folders = list(new.values())
+        for gone in old.keys() - new.keys():
+            old[gone].close()
+        for added in new.keys() - old.keys():
+            new[added].site.start()
         self.client.release()
 
     def files(self, uri: str) -> Iterator[tuple[Folder, FileView]]:
@@ -94,3 +96,7 @@ class Server:
                     self.client.notify("chops/statusChanged", status)
         if changed and self.documents.all and self.can.lens_refresh:
             self.client.request("workspace/codeLens/refresh", None)
+
+
+def _identity(root: Root) -> tuple[Path, bool]:
+    return root.path, root.only_open

@@ -71,6 +71,7 @@ def _page_lens(file: FileView, uri: str) -> Json:
 
 def cases(ls: Server, _: Any) -> Json:
     """Every case. While `pending`, those of a folder still being judged have no verdict."""
+    loading = any(folder.site.loading for folder in ls.folders)
     rows, views = [], ls.views()
     for folder, view in views:
         for case in view.suite.cases:
@@ -82,4 +83,4 @@ def cases(ls: Server, _: Any) -> Json:
             else:
                 row |= {"verdict": None, "message": view.problem}
             rows.append(row)
-    return {"pending": not all(view.settled for _, view in views), "cases": rows}
+    return {"pending": loading or not all(view.settled for _, view in views), "cases": rows}

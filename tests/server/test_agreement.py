@@ -4,12 +4,12 @@ import contextlib
 import itertools
 import shutil
 import time
-from urllib.parse import unquote
 
 import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
+from chops_lsp.server.positions import file_of
 from editor import Raw
 from support import cases, commit, git, page, run_json, write
 
@@ -76,13 +76,14 @@ STEPS = st.one_of(
     step("rename", FOLDERS, FOLDERS),
     step("link", LINKS),
     step("git", ["commit", "checkout", "undo", "recreate"]),
+    step("use_model"),
     step("replace_root"),
 )
 
 
 class Author:
-    def __init__(self, client, root):
-        self.client, self.root = client, root
+    def __init__(self, client, root, model):
+        self.client, self.root, self.model = client, root, model
         self.tabs = {}
         """For each open path, its unsaved text or None."""
         self.numbers = itertools.count(2)
@@ -98,6 +99,9 @@ class Author:
     def write(self, path, choice):
         with contextlib.suppress(FileNotFoundError):  # A link that leads into no folder.
             write(self.root, {path: TEXTS[path][choice % len(TEXTS[path])]})
+
+    def use_model(self):
+        write(self.root, {"chops-lsp.toml": f"stage = 'static'\nmodel = '{self.model}'\n"})
 
     def open(self, path):
         if path not in self.tabs:
@@ -160,25 +164,24 @@ class Author:
         copy = self.root.with_name(f"copy{next(self.numbers)}")
         return shutil.copytree(self.root, copy, symlinks=True)
 
+    def _told(self, file, root, line, finding):
+        path = file.resolve().relative_to(root).as_posix()
+        # An unedited tab may hold older and shorter text than its file, and lines fit the tab.
+        line = 0 if self.tabs.get(path, "closed") is None else line
+        return path, line, finding["code"], finding["message"]
+
     def checked(self):
         saved = write(self._copy(), {path: text for path, text in self.tabs.items() if text})
         findings = run_json(saved, "check")["findings"]
-        return {((saved / f["path"]).resolve().relative_to(saved), *_told(f)) for f in findings}
+        return {self._told(saved / each["path"], saved, each["line"], each) for each in findings}
 
     def shown(self):
         self.client.ready()
         return {
-            (
-                (self.root / unquote(uri.removeprefix("file://"))).resolve().relative_to(self.root),
-                *_told(each),
-            )
+            self._told(file_of(uri), self.root, each["range"]["start"]["line"] + 1, each)
             for uri, diagnostics in self.client.diagnostics.items()
             for each in diagnostics
         }
-
-
-def _told(finding):
-    return finding["code"], finding["message"]
 
 
 @pytest.fixture(scope="module")
@@ -193,13 +196,13 @@ def client(shared_cache):
 
 
 @contextlib.contextmanager
-def writing(client, root):
+def writing(client, root, model):
     def change(added, removed):
         event = {"added": added, "removed": removed}
         client.notify("workspace/didChangeWorkspaceFolders", {"event": event})
 
     commit(write(root, START))
-    author, folder = Author(client, root), {"uri": root.as_uri(), "name": "site"}
+    author, folder = Author(client, root, model), {"uri": root.as_uri(), "name": "site"}
     change([folder], [])
     try:
         client.ready()
@@ -215,8 +218,11 @@ def writing(client, root):
 # Each failure takes the whole wait, so shrinking one would take minutes.
 @settings(max_examples=25, phases=[Phase.generate], database=None)
 @given(bursts=st.lists(st.lists(STEPS, min_size=1, max_size=4), min_size=3, max_size=6))
-def test_the_server_shows_what_check_says_after_save_all(client, tmp_path_factory, bursts):
-    with writing(client, tmp_path_factory.mktemp("agreement").resolve() / "site") as author:
+def test_the_server_shows_what_check_says_after_save_all(
+    client, tiny_model, tmp_path_factory, bursts
+):
+    root = tmp_path_factory.mktemp("agreement").resolve() / "site"
+    with writing(client, root, tiny_model) as author:
         for burst in bursts:
             for name, *arguments in burst:
                 getattr(author, name)(*arguments)

@@ -224,3 +224,13 @@ async def test_diagnostics_are_sent_again_when_a_file_is_opened(root):
         editor.client.diagnostics.clear()
         await editor.open("a.md")
         assert editor.codes() == {"a.md": ["missing-tags"]}
+
+
+async def test_an_export_table_has_the_editor_judge_at_the_visitors_stage(root, tiny_model):
+    config = f"model = '{tiny_model}'\n\n[export]\n"
+    async with editing(write(root, {**SITE, "chops-lsp.toml": config})) as editor:
+        status = await editor.ready()
+        assert (status.stage, status.cases.passing) == ("static", 1)
+        await editor.save("chops-lsp.toml", config + 'stage = "keyword"\n')
+        status = await editor.ready()
+        assert (status.stage, status.cases.passing) == ("keyword", 1)

@@ -33,7 +33,7 @@ class Configuration(NamedTuple):
 
 def read_configuration(disk: Disk, last: Configuration | None) -> Configuration:
     settings, problems = resolve(disk.root, disk.read, {})
-    if last and problems:
+    if last and (problems or not disk.root.is_dir()):
         settings = last.settings
     layout = detected = detect(disk, settings.content)
     if last and detected.problems and settings == last.settings:

@@ -23,9 +23,8 @@ class Inputs:
         settings, listing = workspace.settings, workspace.listing
         self.root = workspace.disk.root
         self._layout, self._listing = layout, listing
-        self._reader = workspace.reader
-        self._included = frozenset(workspace.catalog.included)
-        self.files = self._included | {*SETTINGS_FILES, settings.queries, settings.known_failures}
+        self._for_pages = _read_for_pages(workspace)
+        self.files = self._for_pages | {*SETTINGS_FILES, settings.queries, settings.known_failures}
         """Those that are read by name, whether or not they exist."""
         named = self.files | layout.inputs
         walked = (*listing.stamps, *listing.folders) if listing.follows_links else ()
@@ -35,11 +34,7 @@ class Inputs:
         self.folders = {*listing.folders, *filter(self._is_folder, self._around)}
 
     def hold_for(self, workspace: Workspace) -> bool:
-        return (
-            workspace.listing is self._listing
-            and workspace.reader is self._reader
-            and workspace.catalog.included.keys() == self._included
-        )
+        return workspace.listing is self._listing and _read_for_pages(workspace) == self._for_pages
 
     @functools.cached_property
     def has_ignore_files(self) -> bool:
@@ -59,8 +54,7 @@ class Inputs:
         return path in SETTINGS_FILES or self._layout.depends_on(path)
 
     def matters(self, path: str) -> bool:
-        read = is_listed(path) or path in self.files or self._reader.shapes_others(path)
-        return read or is_ignore_file(path) or self.is_config(path)
+        return is_listed(path) or path in self.files or is_ignore_file(path) or self.is_config(path)
 
     def folder_matters(self, path: str) -> bool:
         skipped = self._listing.skipped
@@ -75,6 +69,11 @@ class Inputs:
         deep = {folder for folder in clean if not folder or folder.rpartition("/")[0] not in clean}
         shallow = {f for f in real - clean if not any(under(f, top) for top in deep)}
         return {self.root / folder: folder in deep for folder in deep | shallow}
+
+
+def _read_for_pages(workspace: Workspace) -> frozenset[str]:
+    """Partials, and the files that give pages their context."""
+    return workspace.reader.consulted.union(workspace.catalog.included)
 
 
 def is_ignore_file(path: str) -> bool:

@@ -27,8 +27,8 @@ class Offer(NamedTuple):
     answers: Sequence[Finding]
     fix: Callable[[], Fix]
     """Works it out, perhaps under a more exact title. Raises `ChopsError` to say why it cannot."""
-    slow: bool = False
-    """Whether that runs searches."""
+    searches: int = 0
+    """About how many searches that takes."""
     whole_file: bool = False
 
 
@@ -92,12 +92,13 @@ def _suggestion(file: FileView, lines: range, findings: Sequence[Finding]) -> It
             for case, regression in regressions.items()
             if (place := regression.loser) and place.path == file.path and place.line in lines
         ]
+    searches = len(view.suite.cases)
     for case, span in places[:_SUGGESTIONS]:
         result = view.result_of(case)
         if result and result.expected and not result.passed:
             title = f"Edit {result.expected[0]} so that “{excerpt(case.q, _QUERY_CHARS)}” finds it"
             answers = _among(findings, _FAILURES, span)
-            yield Offer(title, answers, functools.partial(_suggest, file, case), slow=True)
+            yield Offer(title, answers, functools.partial(_suggest, file, case), searches)
 
 
 def _suggest(file: FileView, case: Case) -> Fix:
@@ -116,7 +117,7 @@ def _for_file(file: FileView, findings: Sequence[Finding]) -> Iterator[Offer]:
         return Fix(_FIX_ALL, lambda: list(fixes.edits))
 
     if fixable := [finding for finding in findings if finding.code in FIXABLE]:
-        yield Offer(_FIX_ALL, fixable, fix, slow=True, whole_file=True)
+        yield Offer(_FIX_ALL, fixable, fix, len(file.view.suite.cases) + 1, whole_file=True)
 
 
 def record_query(file: FileView, query: str, *, replace: bool = False) -> Edit:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ..base.paths import is_markdown
 from ..sites.layout import detect, find_root
 from ..storage.disk import Disk
+from .inbox import Changes
 
 
 class Root(NamedTuple):
@@ -15,6 +16,11 @@ class Root(NamedTuple):
     """The folder from which it was found."""
     only_open: bool = False
     """Whether to read only the open files, since nobody asked for the folder to be read."""
+
+    def is_left_by(self, changes: Changes) -> bool:
+        """Whether, after some changes, `start` leads to another root."""
+        configs = changes.rescan or not all(map(is_markdown, changes.paths))
+        return configs and find_root(self.start) != self.path
 
 
 def roots_of(folders: Collection[Path], files: Iterable[Path]) -> list[Root]:

@@ -1,30 +1,25 @@
-"""Brings a workspace up to date with each batch of changes, and hands out its views."""
+"""Turns each batch of changes into new views of a site."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, Protocol
 
 from ..base.errors import ChopsError
-from ..base.progress import counting
 from ..base.stages import Stage
 from ..checks.cases import Suite, load_suite
 from ..checks.check import standing_findings
 from ..checks.gate import require_pages
-from ..checks.run import evaluate
 from ..config.settings import LOCK
 from ..models.loader import Loader
-from ..sites.layout import find_root
-from ..storage.disk import Disk, OpenFiles
 from ..workspace.workspace import Workspace
-from .configuration import Configuration, read_configuration
 from .documents import Documents
 from .head import Head
-from .inbox import SETTLING, Changes, Inbox
-from .inputs import Inputs, is_ignore_file
+from .inbox import Changes, Inbox
 from .links import Links
 from .roots import Root
+from .sources import Sources
+from .verdicts import Verdicts
 from .view import LiveView, searcher_to_serve
-from .watch import Watch
 from .worker import Foreground
 
 
@@ -57,7 +52,6 @@ class Session:
     ) -> None:
         self._root, self._documents, self._listener = root, documents, listener
         self._inbox, self._foreground = inbox, foreground
-        self._disk = OpenFiles(root.path) if root.only_open else Disk(root.path)
         self._loader = Loader(
             listener.working,
             serving=True,
@@ -65,15 +59,17 @@ class Session:
             notify=lambda: inbox.post(Changes()),
         )
         self._head = Head(root.path)
-        self._watch = Watch(root.path, lambda changes: inbox.post(changes, SETTLING))
-        self._configuration: Configuration
-        self._workspace: Workspace
-        self._inputs: Inputs | None = None
+        self._sources: Sources
+        self._verdicts: Verdicts
         self.links = Links(root.path)
         self.models = self._loader.state
         self.view: LiveView | None = None
         self.loading = True
         self.crash: str | None = None
+
+    @property
+    def _workspace(self) -> Workspace:
+        return self._sources.workspace
 
     @property
     def waiting(self) -> bool:
@@ -83,21 +79,26 @@ class Session:
         self.crash = None
         if self.view is None:
             self._load()
-            self._follow_inputs(git_changed=True)
             outdated = True
         else:
-            changes = changes._replace(paths=changes.paths | self._follow_documents())
-            outdated = self._follow_files(changes)
-        outdated |= self._follow_models(changes)
-        self._head.stale |= changes.git
-
+            changes, outdated = self._sources.follow(changes)
+            if self._root.is_left_by(changes):
+                self._listener.moved()
         assert self.view
-        suite = load_suite(self._workspace.settings, self._disk.read)
+        self.links, workspace = self._sources.links, self._sources.workspace
+        if self._follow_models(changes) or self._verdicts.workspace is not workspace:
+            self._verdicts, outdated = Verdicts(workspace, self._sources.first_catalog), True
+        elif outdated:
+            self._verdicts.pages_changed()
+
+        suite = load_suite(workspace.settings, workspace.disk.read)
         problem = self._problem(suite)
         outdated |= (suite, problem) != (self.view.suite, self.view.problem)
-        outdated = outdated or (bool(suite.cases) and self._head.moved())
+        self._head.stale |= changes.git
+        if suite.cases:
+            outdated |= self._verdicts.compare_with(self._head.commit())
         if outdated or changes.rescan or changes.paths:
-            standing = self._configuration.problems or standing_findings(self._workspace, suite)
+            standing = self._sources.configuration.problems or standing_findings(workspace, suite)
             pending = {"evaluation": None, "judge_searcher": None} if outdated else {}
             self._show(suite=suite, standing=standing, problem=problem, **pending)
         self._end_loading()
@@ -112,77 +113,23 @@ class Session:
     def _load(self) -> None:
         """Read the pages, and answer the requests that wait for them before doing anything else."""
         self._listener.working("Reading pages", None)
-        configuration = self._configuration = read_configuration(self._disk, None)
-        workspace = Workspace(
-            self._disk, configuration.settings, configuration.layout, self._loader
-        )
-        self._workspace = workspace
-        workspace.scan()
-        self._head.mark_start(self._workspace)
-        if unsaved := self._follow_documents():
-            workspace.refresh(unsaved)
-            self._inbox.post(Changes(unsaved))  # Any that is a config has yet to take effect.
-        suite = Suite([], [], [])
+        sources = self._sources = Sources(self._root, self._documents, self._inbox, self._loader)
+        workspace, suite = sources.workspace, Suite([], [], [])
+        self._verdicts = Verdicts(workspace, sources.first_catalog)
         self.view = LiveView(workspace.searcher(), workspace.catalog, workspace.layout, suite)
         self._listener.loaded()
         self._foreground.give_way()
-
-    def _follow_documents(self) -> frozenset[str]:
-        """Lay the unsaved text over the disk. Returns the paths at which that made a change."""
-        self._documents.follow_files()
-        old, new = self._disk.buffers, dict[str, str]()
-        for document in self._documents.all.values():
-            if document.unsaved or self._root.only_open:
-                new |= dict.fromkeys(self.links.paths_to_file(document.real), document.text)
-        self._disk.buffers = new
-        return frozenset(path for path in old.keys() | new.keys() if old.get(path) != new.get(path))
-
-    def _follow_files(self, changes: Changes) -> bool:
-        """Returns whether any page, or the way that pages are ranked, has changed."""
-        inputs = self._inputs
-        reconfigure = changes.rescan or inputs is None or any(map(inputs.is_config, changes.paths))
-        rebuilt = reconfigure and self._reconfigure()
-        if changes.rescan or rebuilt or any(map(is_ignore_file, changes.paths)):
-            change = self._workspace.scan(changes.paths)
-        else:
-            change = self._workspace.refresh(changes.paths)
-        if reconfigure or changes.git or not (inputs and inputs.hold_for(self._workspace)):
-            self._follow_inputs(git_changed=changes.git or changes.rescan)
-        return rebuilt or bool(change)
-
-    def _reconfigure(self) -> bool:
-        """Returns whether the workspace is a new one."""
-        if find_root(self._root.start) != self._root.path:
-            self._listener.moved()
-        old = self._configuration
-        new = self._configuration = read_configuration(self._disk, old)
-        if new.identity == old.identity:
-            self._workspace.layout = new.layout
-            return False
-        self._workspace = Workspace(self._disk, new.settings, new.layout, self._loader)
-        self._head.forget()
-        if new.content != old.content:
-            self._workspace.scan()
-            self._head.mark_start(self._workspace)
-        return True
-
-    def _follow_inputs(self, *, git_changed: bool) -> None:
-        self._inputs = Inputs(self._workspace, self._configuration.detected)
-        self.links = self._inputs.links
-        if unsaved := self._follow_documents():
-            self._inbox.post(Changes(unsaved))
-        if not self._root.only_open:
-            self._watch.follow(self._inputs, git_changed=git_changed)
+        sources.start()
 
     def _follow_models(self, changes: Changes) -> bool:
-        if void := self._loader.want(self._workspace.settings, retry=LOCK in changes.paths):
-            self._head.forget()
+        """Returns whether the models are other than they were."""
+        void = self._loader.want(self._workspace.settings, retry=LOCK in changes.paths)
         self.models = self._loader.state
         return self._workspace.use_models(self.models.models) or void
 
     def _problem(self, suite: Suite) -> str | None:
         """Why no verdict can be given."""
-        for fault in self._configuration.problems:
+        for fault in self._sources.configuration.problems:
             return f"{fault.path}: {fault.message}"
         if not self._root.path.is_dir():
             return f"the folder {self._root.path} is gone"
@@ -239,11 +186,7 @@ class Session:
         workspace = self._workspace
         if self.view.settled or workspace.searcher().stage != workspace.settings.stage:
             return
-        baseline = self._head.baseline(workspace, self.view.suite.cases)
-        cases = counting(
-            self._listener.working, "Running the labelled queries", self.view.suite.cases
-        )
-        evaluation = yield from evaluate(workspace, cases, baseline)
+        evaluation = yield from self._verdicts.run(self.view.suite.cases, self._listener.working)
         self._show(evaluation=evaluation, judge_searcher=workspace.searcher())
         self._publish()
         yield None
@@ -256,9 +199,7 @@ class Session:
     def poll(self) -> Changes | None:
         if self._root.only_open or self.view is None:
             return None
-        if self._configuration.is_outdated(self._disk):
-            return Changes(rescan=True)
-        return self._watch.poll() or (Changes(git=True) if self._head.touched() else None)
+        return self._sources.poll() or (Changes(git=True) if self._head.touched() else None)
 
     def rest(self) -> None:
         self._listener.working(None, None)
@@ -269,5 +210,6 @@ class Session:
         self._end_loading()
 
     def stop(self) -> None:
-        self._watch.stop()
+        if self.view:
+            self._sources.stop()
         self._loader.close()

@@ -40,8 +40,15 @@ class Watch:
 
     def poll(self) -> Changes | None:
         before, self._surroundings = self._surroundings, surroundings(self._root)
-        blind = self._watcher and self._watcher.failed and time.monotonic() > self._next_rescan
-        return EVERYTHING if blind or before != self._surroundings else None
+        return EVERYTHING if before != self._surroundings or self._is_blind() else None
+
+    def _is_blind(self) -> bool:
+        if self._watcher is None:
+            return False
+        if self._watcher.failed:
+            return time.monotonic() > self._next_rescan
+        # A root that is restored may get the identity that it had.
+        return not self._watcher.sees(self._root) and self._root.is_dir()
 
     def stop(self) -> None:
         if self._watcher:

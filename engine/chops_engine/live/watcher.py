@@ -72,6 +72,9 @@ class Watcher(events.FileSystemEventHandler):
             return None
         return Changes(rescan=bool(added - for_git), git=bool(added & for_git))
 
+    def sees(self, folder: Path) -> bool:
+        return (folder, True) in self._watches or (folder, False) in self._watches
+
     def stop(self) -> None:
         logging.getLogger("watchdog").removeHandler(self._complaints)
         self._observer.stop()
