@@ -1,4 +1,4 @@
-"""A seeded site of any size, with every kind of field, edition and word that ranking tells apart."""
+"""A seeded site with every kind of field, edition and word that ranking tells apart."""
 
 import random
 from pathlib import Path
@@ -10,9 +10,9 @@ from chops_engine.pages.routes import routes_of
 from chops_engine.text.analyzer import Analyzer
 
 _SAMPLE = Path(__file__).parent.parent / "fixtures" / "site"
-_ODD_WORDS = """Node.js nodejs --dry-run $ref ?? C++ getUserName snake_case 4.2 🚀 Crème Straße 𐐔𐐯𐑅𐐨𐑉
-𠮷野家 全文検索の設定 ｶﾞｲﾄﾞ книга Regenwasserpumpe Gartenpumpe Wasserhaus constructor __proto__ like
-likes""".split()  # noqa: SIM905
+_ODD_WORDS = """Node.js nodejs --dry-run $ref ?? C++ getUserName snake_case 4.2 🚀 Crème Straße
+𐐔𐐯𐑅𐐨𐑉 𠮷野家 全文検索の設定 ｶﾞｲﾄﾞ книга Regenwasserpumpe Gartenpumpe Wasserhaus constructor __proto__
+like likes""".split()  # noqa: SIM905
 _GERMAN = "der die das und ist mit nicht eine Pumpe Wasser Garten Haus Einstellungen Suche".split()  # noqa: SIM905
 _FOLDERS = ["guide", "guide/deep", "reference", "blog", "Straße"]
 _TAGS = ["setup", "Getting Started", "größe", "constructor"]

@@ -1,4 +1,4 @@
-"""Publishes sites into a folder, with Python's answers, for ranking.test.mjs to hold the browser to.
+"""Publishes sites into a folder, and prints Python's answers for ranking.test.mjs.
 
     ranking_cases.py FOLDER [EXPORT...]
 

@@ -3,6 +3,8 @@
 Each column is preceded by its length. Numbers are unsigned LEB128 varints.
 """
 
+import functools
+import itertools
 import json
 import zlib
 from collections.abc import Iterable, Iterator
@@ -23,14 +25,15 @@ _MORE = 1 << _BITS
 def pack(*columns: bytes | str) -> bytes:
     """Compress columns, each with its own Huffman code. Only text is searched for repeats."""
     blocks, checksum = [_ZLIB_HEADER], zlib.adler32(b"")
-    for column in columns:
-        is_text = isinstance(column, str)
-        data = column.encode(errors="replace") if isinstance(column, str) else column
-        data = _varint(len(data)) + data
+    for is_text, run in itertools.groupby(columns, lambda column: isinstance(column, str)):
         strategy = zlib.Z_DEFAULT_STRATEGY if is_text else zlib.Z_HUFFMAN_ONLY
         deflater = zlib.compressobj(_LEVEL, wbits=-zlib.MAX_WBITS, memLevel=7, strategy=strategy)
-        blocks += deflater.compress(data), deflater.flush(zlib.Z_SYNC_FLUSH)
-        checksum = zlib.adler32(data, checksum)
+        for column in run:
+            data = column.encode(errors="replace") if isinstance(column, str) else column
+            data = _varint(len(data)) + data
+            blocks += deflater.compress(data), deflater.flush(zlib.Z_BLOCK)
+            checksum = zlib.adler32(data, checksum)
+        blocks.append(deflater.flush(zlib.Z_SYNC_FLUSH))  # The next run starts on a whole byte.
     return b"".join([*blocks, _LAST_BLOCK, checksum.to_bytes(4)])
 
 
@@ -50,6 +53,7 @@ def as_json(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
+@functools.lru_cache(1 << 2 * _BITS)
 def _varint(number: int) -> bytes:
     if number < _MORE:
         return bytes([number])
@@ -57,8 +61,7 @@ def _varint(number: int) -> bytes:
 
 
 def varints(numbers: Ints | Iterable[int]) -> bytes:
-    array = numbers if isinstance(numbers, np.ndarray) else np.fromiter(numbers, np.int64)
-    return varints_by_row(array, np.array([0, len(array)]))[0]
+    return b"".join(map(_varint, numbers.tolist() if isinstance(numbers, np.ndarray) else numbers))
 
 
 def varints_by_row(numbers: Ints, starts: Ints) -> tuple[bytes, Ints]:

@@ -65,9 +65,11 @@ class Inverter:
         self._docs, self._parts, kept = docs[order], parts[order], kept[order]
         self._fields, self._lengths = spans.fields[kept], length_codes(spans.lengths[kept])
 
-        positions, sizes = select_rows(spans.starts, kept)
-        self._words = segment.tokens[positions]
-        del positions
+        sizes = np.diff(spans.starts)[kept]
+        slabs = np.array_split(kept, len(segment.tokens) // _SLAB + 1)
+        self._words = np.concatenate(
+            [segment.tokens[select_rows(spans.starts, s)[0]] for s in slabs]
+        )
         self._starts = starts_of(sizes)
         self._span_at = np.arange(len(kept), dtype=np.int32).repeat(sizes)
         self._forms = np.arange(len(stem_of)) - stem_of.searchsorted(stem_of)

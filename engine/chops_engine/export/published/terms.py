@@ -75,6 +75,11 @@ class _Lexicon:
         self.stem_of = stem_of[: len(segment.words)]
         """For each word of the segment."""
         self.starts = starts_of(np.bincount(stem_of))
+        edges = itertools.pairwise(self.starts.tolist())
+        self._lines = [
+            " ".join([stem, *self.words[start:end]])
+            for stem, (start, end) in zip(self.stems, edges, strict=True)
+        ]
 
         row_of = {word: row for row, word in enumerate(vectors.words)}
         self._rows = np.array([row_of.get(word, -1) for word in self.words], np.int64)
@@ -86,18 +91,11 @@ class _Lexicon:
 
     def file(self, low: int, high: int, postings: Encoded, guests: dict[str, int]) -> bytes:
         """Some stems. `guests` are further words, with their pages, for completion."""
-        edges = self.starts[low : high + 1].tolist()
-        words = slice(edges[0], edges[-1])
-        lines = [
-            " ".join([stem, *self.words[start:end]])
-            for stem, (start, end) in zip(
-                self.stems[low:high], itertools.pairwise(edges), strict=True
-            )
-        ]
+        words = slice(self.starts[low], self.starts[high])
         rows = self._rows[words]
         by_word = [*self.pages[words].tolist(), *guests.values()]
         return pack(
-            "\n".join([*lines, " ".join(guests)]),
+            "\n".join([*self._lines[low:high], " ".join(guests)]),
             varints(by_word),
             varints(self._marks[words]),
             self._codes[rows[rows >= 0]].tobytes(),

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...base.arrays import Floats, Ints, owners, starts_of
+from ...base.arrays import Floats, Ints, starts_of
 from ...text.analyzer import is_latin, is_plain
 
 CONTINUATION = "##"
@@ -22,7 +22,7 @@ _WORD_START = "\u2581"
 _LEVELS = 7
 _NIBBLE = 4
 _LARGEST_SCALE = 2000
-_SLAB = 4096
+_SLAB = 1024
 _MAX_TOKENS = 50_000
 """Of a larger vocabulary, only the first and commonest tokens are published."""
 
@@ -59,22 +59,21 @@ def word_vectors(
     tokens: list[str], table: Floats, site_words: Iterable[str], english_only: bool
 ) -> WordVectors:
     rows = _token_rows(tokens, english_only)
-    spelt = {word: [row] for word, row in itertools.islice(rows.items(), _MAX_TOKENS)}
-    token_count = len(spelt)
-    for word in site_words:
-        if word not in spelt and is_plain(word):
-            spelt[word] = [rows[token] for token in tokens_of(word, rows.__contains__)]
-    spelt = {word: found for word, found in spelt.items() if found}
+    published = dict(itertools.islice(rows.items(), _MAX_TOKENS))
+    if not published:
+        return NO_VECTORS
+    others = (word for word in site_words if word not in published and is_plain(word))
+    spelt = {word: found for word in others if (found := tokens_of(word, rows.__contains__))}
+    parts = np.array([*published.values(), *(rows[t] for found in spelt.values() for t in found)])
+    starts = starts_of([1] * len(published) + list(map(len, spelt.values())))
 
     unit = max(table.max(), -table.min()) / _LEVELS / _LARGEST_SCALE
-    if not spelt:
-        return NO_VECTORS
-    lists = list(spelt.values())
     slabs = [
-        _quantised(_sums(table, lists[at : at + _SLAB]) / unit)
-        for at in range(0, len(lists), _SLAB)
+        _quantised(_sums(table, parts, starts[at : at + _SLAB + 1]), unit)
+        for at in range(0, len(starts) - 1, _SLAB)
     ]
-    return WordVectors(list(spelt), token_count, *map(np.concatenate, zip(*slabs, strict=True)))
+    scales, codes = map(np.concatenate, zip(*slabs, strict=True))
+    return WordVectors([*published, *spelt], len(published), scales, codes)
 
 
 def _token_rows(tokens: list[str], english_only: bool) -> dict[str, int]:
@@ -85,23 +84,24 @@ def _token_rows(tokens: list[str], english_only: bool) -> dict[str, int]:
     return {
         token: row
         for row, (token, text) in enumerate(zip(tokens, letters, strict=True))
-        if is_plain(text) and text == text.lower() and (is_latin(text) or not english_only)
+        if text == text.lower() and is_plain(text) and (not english_only or is_latin(text))
     }
 
 
-def _sums(table: Floats, lists: list[list[int]]) -> Floats:
-    lengths = np.array([len(rows) for rows in lists])
-    starts, rows = starts_of(lengths)[:-1], np.array([row for rows in lists for row in rows])
-    places = np.arange(len(rows)) - starts[owners(lengths)]
-    sums: Floats = table[rows[starts]]
+def _sums(table: Floats, rows: Ints, starts: Ints) -> Floats:
+    """The sum of the table's rows for each row of a ragged array."""
+    firsts, lengths = starts[:-1], np.diff(starts)
+    sums: Floats = table[rows[firsts]]
     for place in range(1, int(lengths.max())):
-        sums[lengths > place] += table[rows[places == place]]
+        longer = np.flatnonzero(lengths > place)
+        sums[longer] += table[rows[firsts[longer] + place]]
     return sums
 
 
-def _quantised(vectors: Floats) -> tuple[Ints, Ints]:
-    scales = np.maximum(1, np.ceil(np.abs(vectors).max(axis=1) / _LEVELS))
-    levels = (np.rint(vectors / scales[:, None]) + _LEVELS).astype(np.uint8)
+def _quantised(vectors: Floats, unit: float) -> tuple[Ints, Ints]:
+    scales = np.maximum(1, np.ceil(np.abs(vectors).max(axis=1) / (unit * _LEVELS)))
+    vectors /= (scales * unit)[:, None]
+    levels = (np.rint(vectors, out=vectors).astype(np.int8) + _LEVELS).view(np.uint8)
     if levels.shape[1] % 2:
         levels = np.pad(levels, ((0, 0), (0, 1)), constant_values=_LEVELS)
     return scales.astype(np.int64), levels[:, 0::2] | levels[:, 1::2] << _NIBBLE
