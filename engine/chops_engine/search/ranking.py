@@ -103,6 +103,11 @@ class Ranking(ABC):
     def paths(self, limit: int | None = None) -> list[str]:
         return [self.index.pages[doc].path for doc in self.docs[:limit]]
 
+    @property
+    def nearest(self) -> str | None:
+        """The best page, even if it was not good enough to list."""
+        return next(iter(self.paths(1)), None)
+
     def hits(self, limit: int | None = None) -> list[Hit]:
         docs = self.docs[:limit]
         pages = map(self.index.pages.__getitem__, docs)

@@ -129,6 +129,13 @@ class BlendRanking(Ranking):
         order = order[relevance.newest_versions(self.index, docs[order])]
         self.docs, self.scores = docs[order].tolist(), scores[order].tolist()
 
+    @property
+    def nearest(self) -> str | None:
+        if not (self.scored and self.abstained):
+            return super().nearest
+        docs = self.scored.values.matches.docs
+        return self.index.pages[docs[best_first(self.index, docs, self.scored.scores)[0]]].path
+
     def relevance_features(self) -> dict[str, float]:
         assert self.scored
         return relevance.relevance_features(self.scored.values, self.vectors)
