@@ -1,6 +1,6 @@
 """The encoder's vectors for those chunks of a segment that have been asked for."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -26,6 +26,13 @@ class PartialVectors:
         if not (known := self.known[chunks]).all():
             self._embed(np.unique(chunks[~known]))
         return self.chunks.take(chunks, axis=0)
+
+    def fill(self, batch: int) -> Iterator[int]:
+        """Embed all the others in batches, yielding the number of pages done."""
+        unknown = np.flatnonzero(~self.known)
+        for start in range(0, len(unknown), batch):
+            self._embed(unknown[start : start + batch])
+            yield int(self._starts.searchsorted(unknown[start], "right")) - 1
 
     def _embed(self, chunks: Ints) -> None:
         rows = self._starts.searchsorted(chunks, "right") - 1

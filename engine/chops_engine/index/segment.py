@@ -36,6 +36,7 @@ class Vectors(NamedTuple):
     chunks: Ints
     sections: Ints
     centroids: Floats
+    """The encoder's have no columns: only static vectors choose pages."""
 
 
 class Spans(NamedTuple):

@@ -97,21 +97,24 @@ class Space(NamedTuple):
             found = segment.partial.setdefault(self.key, new)
         return found
 
-    def embed_ahead(self, index: Index) -> Iterator[None]:
+    def embed_rest(self, segment: Segment) -> Generator[int, None, Segment]:
+        """As `embed`, for the encoder: it goes on from what queries have asked for."""
+        partial, (starts, _, sections, _) = self._partial(segment), self._layout(segment)
+        yield from partial.fill(self.embedder.batch)
+        no_centroids = np.empty((len(segment.pages), 0), np.float32)
+        vectors = Vectors(starts, partial.chunks, sections, no_centroids)
+        return segment.with_vectors(self.key, vectors)
+
+    def embed_ahead(self, index: Index) -> Iterator[int]:
         """Embed on one core what no query has asked for yet, leaving the index as it is."""
         for segment in reversed(self.missing(index)):
-            partial = self._partial(segment)
-            for chunk in np.flatnonzero(~partial.known).reshape(-1, 1):
-                partial.take(chunk)
-                yield None
+            yield from self._partial(segment).fill(1)
 
     def adopted(self, index: Index) -> Index:
         """The index with the vectors of each segment that has by now been embedded whole."""
         for segment in self.missing(index):
             if (partial := segment.partial.get(self.key)) and partial.known.all():
-                starts, _, sections, _ = self._layout(segment)
-                vectors = finish(_pooled(starts, partial.chunks, sections))
-                index = index.with_segment(segment, segment.with_vectors(self.key, vectors))
+                index = index.with_segment(segment, finish(self.embed_rest(segment)))
         return index
 
     def to_centroids(self, index: Index, queries: Floats) -> Floats:

@@ -32,7 +32,7 @@ from ..sites.reader import SiteReader
 from ..storage.disk import Disk
 from ..storage.patterns import compile_patterns
 from ..storage.tree import Listing, is_listed
-from . import helpers, snapshot
+from . import helpers, memory, snapshot
 from .background import Background
 from .catalog import Catalog, Change
 from .helpers import Job
@@ -65,6 +65,8 @@ class Workspace:
         self.dense: dict[Stage, DenseIndex] = {}
         self._jobs: dict[Stage, dict[Segment, Generator[int, None, Segment]]] = defaultdict(dict)
         """Embedding that is under way, which an update does not restart."""
+        self._in_shares = False
+        """Whether the index is as helpers left it. It is cheaper to merge before it has vectors."""
         self._background: Background | None = None
         schema = schema_for(settings)
         self._snapshot = snapshot.snapshot_path(
@@ -119,6 +121,7 @@ class Workspace:
                 pages |= catalog.pages
                 parts.append(segment)
         self.catalog, self.index = Catalog(pages, stamps), Index.of(schema, *parts)
+        self._in_shares = True
         self._sync(stamps, theirs, ())
         self.catalog = replace(self.catalog, witness=self.reader.witness)  # It has met every page.
         return Change(list(self.catalog.pages.values()), [])
@@ -181,13 +184,20 @@ class Workspace:
     def embed(self, stage: Stage) -> Iterator[float]:
         """Embed what lacks vectors, in short steps. The index may be updated between them."""
         space = self.dense[stage].space
+        if self._in_shares:
+            self.index, self._in_shares = self.index.merged(base=True), False
         while missing := space.missing(self.index):
+            if stage != "static" and self.dense["static"].space.missing(self.index):
+                yield from self.embed("static")  # The encoder's vectors are laid out as these are.
+                continue
             # The newest first: an edit is then searchable while a long job goes on.
             segment = missing[-1]
             jobs = self._jobs[stage] = {
                 s: job for s, job in self._jobs[stage].items() if s in missing
             }
-            job = jobs.setdefault(segment, space.embed(segment))
+            job = jobs.setdefault(
+                segment, space.embed(segment) if stage == "static" else space.embed_rest(segment)
+            )
             try:
                 yield Count(next(job), len(segment.pages))
             except StopIteration as finished:
@@ -273,6 +283,8 @@ class Workspace:
         self._saved = self.index.parts[0].segment
         stored = replace(self._saved, link_targets=self.index.link_targets())
         snapshot.save(self._snapshot, self.catalog, stored)
+        if self.loader.serving:
+            memory.trim()
 
     def close(self) -> None:
         self._stop_background()
