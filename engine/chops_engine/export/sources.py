@@ -1,6 +1,7 @@
 """Finds the source of each built page, and what that source keeps out of search."""
 
 import contextlib
+import functools
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from urllib.parse import unquote
@@ -102,10 +103,17 @@ def unmarked(workspace: Workspace, pages: Iterable[Page]) -> dict[str, Page]:
     Material for MkDocs removes its mark from the HTML, so only the source knows that text.
     """
     disk, marked = Disk(workspace.disk.root), []
+
+    @functools.cache
+    def has_mark(path: str) -> bool:
+        with contextlib.suppress(OSError), open(f"{disk.root}/{path}", "rb") as file:
+            return MARK.encode() in file.read()
+        return False
+
     for page in pages:
-        for path in (page.path, *(included for included, _ in page.includes)):
-            if MARK in (text := _text(workspace.disk, path)):
-                disk.buffers[path] = text.replace(MARK, _UNMARKED)
+        for path in (page.path, *(included for included, digest in page.includes if digest)):
+            if has_mark(path):
+                disk.buffers[path] = _text(workspace.disk, path).replace(MARK, _UNMARKED)
                 marked.append(page.path)
     if not marked:
         return {}
