@@ -2,6 +2,7 @@
 
 import pytest
 
+from chops_engine.export import reading
 from chops_engine.export.built import read_built
 from chops_engine.workspace.workspace import Workspace
 from support import KEYWORD, page, write
@@ -141,7 +142,10 @@ def test_what_is_no_page_is_left_out_with_its_reason(read):
 
 
 def test_where_pages_mark_their_content_an_unmarked_one_is_left_out(read):
-    built = {"a.html": html("A").replace("<main>", "<main data-pagefind-body>"), "b.html": html("B")}
+    built = {
+        "a.html": html("A").replace("<main>", "<main data-pagefind-body>"),
+        "b.html": html("B"),
+    }
     assert list(by_url(read(built))) == ["/a.html"]
 
 
@@ -159,6 +163,20 @@ def test_one_unreadable_file_does_not_stop_the_rest(read, monkeypatch):
     assert (list(by_url(site)), site.unreadable) == (["/a.html"], ["huge.html"])
 
 
+@pytest.mark.parametrize("program", [None, "raise SystemExit(1)"])
+def test_helpers_read_what_one_process_would_even_if_they_fail(read, monkeypatch, program):
+    built = {f"{n}.html": html(f"P{n}", f"<p>Text {n}.</p>") for n in range(12)}
+    alone = read(built)
+    monkeypatch.setattr("chops_engine.export.built.usable_cores", lambda: 3)
+    monkeypatch.setattr(reading, "_LEAST_SHARE", 2)
+    monkeypatch.setattr(reading, "_HEAD_START", 0)
+    monkeypatch.setattr(reading, "_PROGRAM", program or reading._PROGRAM)
+    here, read_html = [], reading.read_html
+    monkeypatch.setattr(reading, "read_html", lambda *given: here.append(1) or read_html(*given))
+    assert read(built) == alone
+    assert len(here) == (12 if program else 4)
+
+
 def test_a_shared_or_made_up_description_is_none(read):
     described = {"a": "The site", "b": "The site", "c": "Its own", "d": "A sentence that says"}
     built = {
@@ -173,8 +191,20 @@ def test_lines_that_the_theme_repeats_are_left_out(read):
     assert texts(read(built).pages[0]) == [("P0", "Own text 0.")]
 
 
+def test_an_authors_link_counts_only_once_it_is_published(read):
+    source = {"docs/a.md": page("A", "See [Bob's page](b.md) and [the plans](b.md).")}
+    built = {"a/index.html": html("A", '<p>See <a href="../b/">Bob’s page</a>.</p>')}
+    assert [label for label, _ in read(built, MKDOCS | source).pages[0].links] == ["Bob's page"]
+
+
 def test_links_resolve_under_any_base(read):
-    hrefs = ["../b/", "/base/b/#x", "https://example.org/base/b", "../b/index.html?x", "../c%20d.html"]
+    hrefs = [
+        "../b/",
+        "/base/b/#x",
+        "https://example.org/base/b",
+        "../b/index.html?x",
+        "../c%20d.html",
+    ]
     links = "".join(f'<a href="{href}">to</a>' for href in [*hrefs, "https://other.org/base/b/"])
     head = '<link rel="canonical" href="https://example.org/base/a/">'
     built = {"a/index.html": html("A", TEXT + links, head), "b/index.html": html("B")}

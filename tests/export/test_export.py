@@ -29,7 +29,9 @@ def built(root):
         "mkdocs.yml": "site_name: Docs\n",
         "docs/cars.md": page("Cars", "An automobile has wheels."),
         "docs/bread.md": page("Bread", "Baking a loaf takes yeast."),
-        QUERIES: cases(("wheels", "docs/cars.md"), ("yeast", "/bread/"), ("waves", "/api/sea.html")),
+        QUERIES: cases(
+            ("wheels", "docs/cars.md"), ("yeast", "/bread/"), ("waves", "/api/sea.html")
+        ),
     }
     write(root, KEYWORD | source)
     pages = {
@@ -57,7 +59,9 @@ def test_it_writes_one_folder_and_judges_it(root, built):
 
 
 def test_visitors_get_the_static_stage(root, built, tiny_model):
-    write(root, {"chops-lsp.toml": "min_relevance = 0\n", QUERIES: cases(("vehicle", "docs/cars.md"))})
+    write(
+        root, {"chops-lsp.toml": "min_relevance = 0\n", QUERIES: cases(("vehicle", "docs/cars.md"))}
+    )
     report = run_json(root, "export", built, "--model", tiny_model)
     assert (report["stage"], report["passed"]) == ("static", True)
 
@@ -126,7 +130,11 @@ def test_nor_is_a_page_that_the_site_later_builds_there(root, built):
     [
         ("missing", {}, "no such folder"),
         ("docs", {}, "no HTML pages"),
-        ("out", {"out/404.html": html("Lost", "Not here.")}, "404.html, for one: it is an error page"),
+        (
+            "out",
+            {"out/404.html": html("Lost", "Not here.")},
+            "404.html, for one: it is an error page",
+        ),
         ("site", {"chops-lsp.toml": 'ranking = "classic"\n'}, 'ranking = "blend"'),
         ("site", {"mkdocs.yml": "site_name: [x"}, "mkdocs.yml"),
         ("site", {"chops-lsp.toml": 'queries = "typo.toml"\n'}, "typo.toml"),

@@ -69,16 +69,16 @@ def test_it_gives_what_the_markdown_gives():
 CONTENT = "<h1>Kept</h1><p>text</p>"
 THEMES = {
     "landmarks": f"<header>no</header><nav>no</nav><main>{CONTENT}</main><footer>no</footer>",
-    "chrome inside main": f"<main><nav>no</nav>{CONTENT}<aside>no</aside><footer>no</footer></main>",
+    "chrome inside main": f"<main><nav>no</nav>{CONTENT}<aside>no</aside><footer>no</main>",
     "one article": f"<h1>no</h1><div>no</div><article>{CONTENT}</article>",
     "a named division": f'<div class="links">no</div><div id="content">{CONTENT}</div>',
     "a bare body": f'<header>no</header><div class="sidebar">no</div>{CONTENT}<footer>no</footer>',
     "a marked body": f"<main>no<div data-pagefind-body>{CONTENT}</div></main>",
-    "Material": f'<main><div class="md-sidebar">no</div><article class="md-content__inner">{CONTENT}'
-    '<aside class="md-source-file">no</aside><form class="md-feedback">no</form></article></main>',
+    "Material": f'<main><div class="md-sidebar">no</div><article class="md-content__inner">'
+    f'{CONTENT}<aside class="md-source-file">no</aside><form class="md-feedback">no</form></main>',
     "Docusaurus": '<main><article><span class="badge">no</span>'
     f'<div class="theme-doc-markdown">{CONTENT}</div></article></main>',
-    "Sphinx": f'<div role="main">{CONTENT}<div class="toctree-wrapper"><a href="a">no</a></div></div>'
+    "Sphinx": f'<div role="main">{CONTENT}<div class="toctree-wrapper">no</div></div>'
     '<div class="sphinxsidebar" role="navigation">no</div>',
     "what is not shown": f"<main>{CONTENT}<script>no</script><style>no</style><!-- no -->"
     '<p hidden>no</p><span class="sr-only">no</span><button>no</button><template>no</template>'
@@ -103,7 +103,7 @@ def test_a_small_division_is_not_taken_for_the_content():
         '<h2 id="set-up"><a class="header" href="#set-up">Set up</a></h2>',
         '<h2 id="set-up"><a href="#set-up">🔗</a>Set up</h2>',
         '<h2 class="anchor" id="set-up">Set up<a class="hash-link" href="#set-up">\u200b</a></h2>',
-        '<div><h2 id="set-up">Set up</h2><a href="#set-up"><span class="sr-only">x</span></a></div>',
+        '<div><h2 id="set-up">Set up</h2><a href="#set-up"><i class="sr-only">x</i></a></div>',
         '<section id="set-up"><span id="label"></span><h2>Set up</h2></section>',
         '<h2><a id="set-up" aria-hidden="true" href="#set-up"></a>Set up</h2>',
         '<a name="set-up"></a>\n<h2>Set up</h2>',
@@ -122,9 +122,9 @@ def test_a_heading_has_its_anchor_and_no_permalink(heading):
         '<pre><code><div class="ec-line">ab</div><div class="ec-line">c</div></code></pre>',
         '<pre><span class="linenos">1</span>ab\n<span class="linenos">2</span>c</pre>',
         '<table><tr><td class="linenos"><pre>1\n2</pre></td><td><pre>ab\nc</pre></td></tr></table>',
-        '<table><tr><td><pre><span class="lnt">1</span></pre></td><td><pre>ab\nc</pre></tr></table>',
+        '<table><tr><td><pre><span class="lnt">1</span></pre></td><td><pre>ab\nc</pre></table>',
         "<pre><code><table><tr><td>1</td><td>ab</td></tr><tr><td>2<td>c</table></code></pre>",
-        '<div class="language-js"><button>Copy</button><span class="lang">js</span><pre>ab\nc</pre>',
+        '<div class="language-js"><button>+</button><span class="lang">js</span><pre>ab\nc</pre>',
         '<pre><code><span class="boring">fn main() {\n</span>ab\nc</code></pre>',
     ],
 )
@@ -133,7 +133,9 @@ def test_highlighted_code_is_one_block_of_its_lines(code):
     assert (section.text, section.kinds) == ("ab c", "c")
 
 
-@pytest.mark.parametrize("mark", ["data-chops-ignore", "data-pagefind-ignore", "data-search-exclude"])
+@pytest.mark.parametrize(
+    "mark", ["data-chops-ignore", "data-pagefind-ignore", "data-search-exclude"]
+)
 def test_marked_elements_are_left_out(mark):
     inner = f'<h1>Kept</h1><div {mark}><h2>no</h2><a href="x">no</a></div><p><code>text<b {mark}>no'
     assert text_of(f"<main>{inner}</main>") == ["Kept", "text"]
@@ -152,8 +154,15 @@ def test_what_a_click_reveals_is_read():
     assert text_of(body) == ["tab", "Why", "folded", "callout"]
 
 
+def test_a_tab_follows_its_label():
+    body = """<main><div class="tabbed-labels"><label>one</label><label>two</label></div>
+    <div class="tabbed-content"><div>first</div>\n<div>second</div></div></main>"""
+    assert text_of(body) == ["one", "first", "two", "second"]
+
+
 def test_words_are_whole():
-    body = """<main><p>Warm&shy;wasser <b>Py</b>thon a<br>b <ruby>図<rt>と</rt>書<rt>しょ</rt></ruby>
+    body = """<main><p>Warm&shy;wasser <b>Py</b>thon a<br>b
+    <ruby>図<rt>と</rt>書<rt>しょ</rt></ruby>
     cafe\u0301<sup><a href="#fn1">1</a></sup></p><div>one</div><div>two</div></main>"""
     assert text_of(body) == ["Warmwasser", "Python", "a", "b", "図書", "café", "one", "two"]
 
@@ -162,7 +171,8 @@ def test_an_api_entry_is_a_section():
     body = """<div role="main"><section id="api"><h1>API</h1><p>Before.</p>
     <dl><dt class="sig" id="pkg.Client">class <span class="descname">Client</span>(<em>url</em>)
     <a href="_modules/pkg.html"><span class="viewcode-link">[source]</span></a></dt>
-    <dd><p>Talks.</p><dl><dt class="sig" id="pkg.Client.get"><span class="descname">get</span>()</dt>
+    <dd><p>Talks.</p><dl>
+    <dt class="sig" id="pkg.Client.get"><span class="descname">get</span>()</dt>
     <dd>Fetches.</dd></dl></dd></dl><p>After.</p></section></div>"""
     assert outline(body) == [
         ("API", "api", "Before.\nAfter."),
@@ -179,7 +189,10 @@ def test_an_api_entry_is_a_section():
     ("head", "why"),
     [
         ('<meta http-equiv="Refresh" content="0; url=/new/">', "redirect"),
-        ('<meta name="ROBOTS" content="NoIndex, follow"><meta name="robots" content="x">', "noindex"),
+        (
+            '<meta name="ROBOTS" content="NoIndex, follow"><meta name="robots" content="x">',
+            "noindex",
+        ),
         ('<meta name="robots" content="none">', "noindex"),
     ],
 )
@@ -209,7 +222,15 @@ def test_any_depth_is_read():
 
 
 _TAGS = "main p a h1 h2 pre code table tr td th dl dt dd li em aside article section sup footer"
-_ATTRIBUTES = ["", " id=a", " href=#a", " href=b", " class=sig id=c", " data-chops-ignore", " class"]
+_ATTRIBUTES = [
+    "",
+    " id=a",
+    " href=#a",
+    " href=b",
+    " class=sig id=c",
+    " data-chops-ignore",
+    " class",
+]
 _PIECES = st.one_of(
     st.builds("<{}{}>".format, st.sampled_from(_TAGS.split()), st.sampled_from(_ATTRIBUTES)),
     st.builds("</{}>".format, st.sampled_from(_TAGS.split())),

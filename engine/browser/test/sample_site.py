@@ -6,6 +6,7 @@ python sample_site.py FOLDER [THEME...]
 """
 
 import html
+import re
 import shutil
 import subprocess
 import sys
@@ -14,6 +15,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import pyromark
+import yaml
 
 import chops_engine
 from chops_engine.pages.page import Page
@@ -21,11 +23,12 @@ from chops_engine.workspace.workspace import Workspace
 
 SAMPLE = Path(__file__).resolve().parents[3] / "fixtures" / "site"
 NAME = "Ferrule"
+_ZOLA_LINK = re.compile(r"\]\(@/(\S+?)(?:/_index)?\.md")
 
 
 def body_of(page: Page) -> str:
     lines = (SAMPLE / page.path).read_text("utf-8").split("\n")
-    return "\n".join(lines[page.front_matter_end :])
+    return _ZOLA_LINK.sub(r"](/\1/", "\n".join(lines[page.front_matter_end :]))
 
 
 def write(file: Path, text: str) -> None:
@@ -35,7 +38,8 @@ def write(file: Path, text: str) -> None:
 
 def write_markdown(pages: list[Page], folder: Path) -> None:
     for page in pages:
-        text = f"# {page.title}\n\n{body_of(page)}".replace("](@/", "](/")
+        front = {"description": page.description, "tags": page.tags, "keywords": page.keywords}
+        text = f"---\n{yaml.safe_dump(front)}---\n\n# {page.title}\n\n{body_of(page)}"
         write(folder / page.url.strip("/") / "index.md", text)
 
 

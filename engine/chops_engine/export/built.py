@@ -5,17 +5,18 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from ..base.errors import Unreadable
 from ..base.paths import join
-from ..base.progress import Report, counting, silent
-from ..pages.html import HtmlPage, read_html
+from ..base.progress import Report, silent
+from ..models.loader import usable_cores
+from ..pages.html import HtmlPage
 from ..pages.page import Page
 from ..workspace.workspace import Workspace
 from . import merging, sources
 from .boilerplate import is_listing, without_theme_lines
 from .editions import fallbacks, with_editions
-from .files import html_files, read_file, url_of, why_no_page
+from .files import html_files, url_of, why_no_page
 from .links import links_of
+from .reading import Reading, Task, read_all
 
 
 class BuiltSite(NamedTuple):
@@ -33,19 +34,14 @@ def read_built(built: Path, workspace: Workspace, report: Report = silent) -> Bu
     files = {url_of(file): file for file in html_files(built)}
     written = sources.source_pages(workspace)
     source_of = sources.by_url(written, files)
-    read: dict[str, HtmlPage] = {}
-    unreadable = []
-    for url, file in counting(report, "Reading the built pages", files.items()):
-        source = source_of.get(url)
-        try:
-            if why := source.hidden if source else _why_unwanted(url, file, workspace):
-                read[url] = HtmlPage(hidden=why)
-            else:
-                name = url.rstrip("/").rpartition("/")[2]
-                read[url] = read_html(read_file(built, file), name, source is None)
-        except Unreadable as error:
-            read[url] = HtmlPage(hidden=str(error))
-            unreadable.append(file)
+    unwanted = {
+        url: source_of[url].hidden if url in source_of else _why_unwanted(url, file, workspace)
+        for url, file in files.items()
+    }
+    tasks = [Task(file, url in source_of) for url, file in files.items() if not unwanted[url]]
+    readings = read_all(built, tasks, usable_cores(), report)
+    unreadable = [task.file for task in tasks if isinstance(readings[task.file], str)]
+    read = {url: _as_page(unwanted[url] or readings[file]) for url, file in files.items()}
     source_of |= _moved(read, source_of, written)
     languages = {url: html.language for url, html in read.items() if url not in source_of}
     untranslated = fallbacks(source_of, languages)
@@ -60,6 +56,10 @@ def read_built(built: Path, workspace: Workspace, report: Report = silent) -> Bu
     pages = [page._replace(path=page.url) if page.url in untranslated else page for page in pages]
     shown = sorted((page for page in pages if not page.hidden), key=lambda page: page.path)
     return BuiltSite(shown, frozenset(files[page.url] for page in shown), left_out, unreadable)
+
+
+def _as_page(reading: Reading) -> HtmlPage:
+    return HtmlPage(hidden=reading) if isinstance(reading, str) else reading
 
 
 def _why_unwanted(url: str, file: str, workspace: Workspace) -> str:
@@ -105,10 +105,8 @@ def _pages(
         if source := source_of.get(url):
             is_bare = not any(section.text for section in source.sections)
             if is_bare and is_listing(html, len(links[url])):
-                html, links[url] = _headline_only(html), []
-            whole = wholes.get(source.path)
-            page = merging.sourced(url, html, description, source, whole)
-            sourced.append(page._replace(links=_shown(links[url], page) if whole else links[url]))
+                html = _headline_only(html)
+            sourced.append(merging.sourced(url, html, description, source, wholes.get(source.path)))
         else:
             page = merging.unsourced(url, html, description)
             unsourced.append(page._replace(links=links[url], hidden=_why_empty(html, links[url])))
@@ -120,12 +118,6 @@ def _pages(
 def _headline_only(html: HtmlPage) -> HtmlPage:
     bare = [s._replace(text="", kinds="", defined="") for s in html.content.sections[:1]]
     return html._replace(content=html.content._replace(sections=bare))
-
-
-def _shown(links: list[list[str]], page: Page) -> list[list[str]]:
-    """Without the links in withheld text, whose words would otherwise count for their targets."""
-    text = "\n".join(f"{section.heading}\n{section.text}" for section in page.sections)
-    return [link for link in links if link[0] in text]
 
 
 def _why_empty(html: HtmlPage, links: list[list[str]]) -> str:

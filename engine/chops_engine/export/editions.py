@@ -52,10 +52,10 @@ def fallbacks(source_of: Mapping[str, Page], languages: Mapping[str, str]) -> di
     found = {}
     for url, language in languages.items():
         folder = _language_folder(url, language)
-        if folder and (page := originals.get(url.removeprefix(f"/{folder}"))):
-            edition = f"{folder} {page.edition}".strip()
-            canonical = page.canonical and f"{folder} {page.canonical}"
-            found[url] = page._replace(edition=edition, canonical=canonical)
+        if folder and (main := originals.get(url.removeprefix(f"/{folder}"))):
+            edition = f"{folder} {main.edition}".strip()
+            canonical = main.canonical and f"{folder} {main.canonical}"
+            found[url] = main._replace(edition=edition, canonical=canonical, links=())
     return found
 
 

@@ -53,6 +53,7 @@ def sourced(url: str, html: HtmlPage, description: str, page: Page, whole: Page 
         # Generators make up a description for a page that has none.
         description=page.description and (description or page.description),
         sections=_with_lines(sections or [_BLANK], page),
+        links=_shown(page.links, sections),
         includes=(),
         problem=None,
     )
@@ -92,6 +93,15 @@ def _with_lines(sections: Sequence[Section], page: Page) -> list[Section]:
         section._replace(line=line, lines=[line] * len(section.kinds))
         for section, line in zip(sections, found, strict=True)
     ]
+
+
+def _shown(links: Sequence[Sequence[str]], sections: Sequence[Section]) -> list[Sequence[str]]:
+    """The author's links whose text was published. Those that a theme adds count for nothing."""
+    text = "\n".join(f"{section.heading}\n{section.text}" for section in sections)
+    if all(label in text for label, _ in links):
+        return list(links)
+    text = letters(text)
+    return [link for link in links if letters(link[0]) in text]
 
 
 def _is_excerpt(description: str, sections: Sequence[Section]) -> bool:

@@ -46,6 +46,7 @@ _CHROME_CLASSES = frozenset({
 _THEME_CHROME = (
     "footer:not(blockquote footer), #markdown-toc, math > semantics > :not(annotation),"
     "div[class*=language-] > span.lang, .doc-contents > details.quote, pre td:first-child,"
+    ".highlight > .filename, [class*=codeBlockTitle],"
     "article > header > :is(.margin-vert--md, .margin-top--md)"
 )
 _AROUND_CONTENT = (
@@ -66,6 +67,7 @@ def main_content(body: Node) -> list[Node]:
         _name_headings(root)
         for node in root.css(_EXCLUDED):
             _exclude(node)
+        _label_tabs(root)
         chrome = root.css(_THEME_CHROME)
         if root.tag == "body":
             chrome += root.css(_AROUND_CONTENT)
@@ -176,6 +178,17 @@ def _name_headings(root: Node) -> None:
             if name := holder.attributes.get("id") or holder.attributes.get("name"):
                 heading.attrs["id"] = name
                 break
+
+
+def _label_tabs(root: Node) -> None:
+    """Put each of Material's tab labels back above the tab's text, where its author wrote it."""
+    for labels in root.css(".tabbed-labels"):
+        content = labels.next
+        while content is not None and not content.is_element_node:
+            content = content.next
+        for label, tab in list(zip(labels.iter(), content.iter() if content else (), strict=False)):
+            tab.insert_before(label)
+            label.decompose(recursive=False)
 
 
 def _exclude(node: Node) -> None:

@@ -214,10 +214,8 @@ class _Reader:
         self.in_heading = True
         text = self.line(node, depth)
         self.in_heading = False
-        if not text:
-            return
         self.open(text, level, anchor)
-        if anchor.endswith(f".{text}"):  # An API heading, whose id is its full name.
+        if text and anchor.endswith(f".{text}"):  # An API heading, whose id is its full name.
             self.draft.defined.append(anchor)
 
     def definitions(self, node: Node, depth: int) -> None:

@@ -111,9 +111,13 @@ export function createDialog(say: Say, emit: Emit) {
 
   function showResponse(query: string, response: Response, position: number) {
     const { results, total, stage, degraded, corrections } = response;
-    const corrected = Object.values(corrections).join(" ");
+    const mended = new Map(Object.entries(corrections));
+    const corrected = query.replace(
+      /[\p{L}\p{N}]+/gu,
+      (word) => mended.get(word.toLowerCase()) ?? word,
+    );
     const notes = results.length ? [] : [say("none", query)];
-    if (results.length && corrected) notes.push(say("corrected", corrected));
+    if (results.length && corrected !== query) notes.push(say("corrected", corrected));
     if (degraded) notes.push(say("degraded"));
     const children = [...results.map(group), ...(total > results.length ? [more] : [])];
     show(notes, children, position, results.length ? say("count", total) : "");
