@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
 from chops_engine.base.arrays import Ints
+from chops_engine.storage.disk import Disk
 from chops_engine.workspace import packing, snapshot
 from support import open_workspace, page, write
 
@@ -151,3 +152,15 @@ def test_a_failed_write_leaves_a_usable_cache(sample, cache, tmp_path, monkeypat
     line = [sys.executable, "-B", "-c", program, "search", "deploy", "--root", sample]
     assert subprocess.run(line, capture_output=True).returncode == code
     assert open_workspace(sample).searcher().search("undo a bad deploy").paths(1)
+
+
+def test_after_a_fresh_checkout_only_the_first_start_reads_the_files(root, monkeypatch):
+    files = {f"{number}.md": page(f"Page {number}") for number in range(80)}
+    for _ in range(2):
+        open_workspace(write(root, files), stage="keyword")
+    read, source = [], Disk.source
+    monkeypatch.setattr(
+        Disk, "source", lambda *given, **how: read.append(given[1]) or source(*given, **how)
+    )
+    assert len(open_workspace(root, stage="keyword").index) == len(files)
+    assert files.keys().isdisjoint(read)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from chops_engine.base.steps import finish
 from chops_engine.models.encoder import Encoder
 from chops_engine.sites.reader import SiteReader
-from chops_engine.workspace import helpers
+from chops_engine.workspace import parallel
 from support import TINY_MEANINGS, open_workspace, page, write
 
 WORDS = [
@@ -194,15 +194,15 @@ def test_an_edit_to_a_partial_outside_the_content_reaches_its_includer(root):
     assert workspace.searcher().search("saucepan").paths() == ["docs/a.md"]
 
 
-@pytest.mark.parametrize("program", [helpers._PROGRAM, "raise SystemExit(1)", "print('junk')"])
-def test_helpers_change_no_page_and_no_result(sample, monkeypatch, program):
+@pytest.mark.parametrize("program", [parallel._PROGRAM, "raise SystemExit(1)", "print('junk')"])
+def test_child_processes_change_no_page_and_no_result(sample, monkeypatch, program):
     queries = ["undo a bad deploy", "rollback", "enviroment variables"]
     alone, parsed, parse = fresh(sample, {"stage": "static"}), [], SiteReader.page
     monkeypatch.setattr(SiteReader, "page", lambda *given: parsed.append(1) or parse(*given))
     for name, value in {"_LEAST_SHARE": 1, "_START_COST": 0, "_PROGRAM": program}.items():
-        monkeypatch.setattr(helpers, name, value)
-    monkeypatch.setattr(helpers, "usable_cores", lambda: 3)
-    helped = open_workspace(sample, stage="static")
-    assert helped.catalog.pages == alone.catalog.pages
-    assert results(helped, queries) == results(alone, queries)
+        monkeypatch.setattr(parallel, name, value)
+    monkeypatch.setattr(parallel, "usable_cores", lambda: 3)
+    shared = open_workspace(sample, stage="static")
+    assert shared.catalog.pages == alone.catalog.pages
+    assert results(shared, queries) == results(alone, queries)
     assert (len(parsed) < len(alone.catalog.pages) / 2) == ("main" in program)

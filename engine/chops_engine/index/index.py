@@ -120,7 +120,10 @@ class Index:
         """Whether enough has changed to be worth a new base."""
         base = self.parts[0].live
         changed = max(self.size - len(base), len(base) - int(base.sum()))
-        return changed > max(_DELTA_PAGES, len(base) * _DELTA_SHARE)
+        return self.is_many(changed)
+
+    def is_many(self, pages: int) -> bool:
+        return pages > max(_DELTA_PAGES, len(self.parts[0].live) * _DELTA_SHARE)
 
     def merged(self, *, base: bool) -> "Index":
         """The same pages in one delta, or with `base` in one segment."""

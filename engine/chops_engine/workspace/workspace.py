@@ -16,7 +16,6 @@ from ..base.paths import is_markdown, under
 from ..base.progress import Count, Report, silent
 from ..base.stages import Stage
 from ..config.settings import Settings, strict_settings
-from ..index import segment as segments
 from ..index.dense import DenseIndex
 from ..index.fields import Schema
 from ..index.index import Index
@@ -32,10 +31,9 @@ from ..sites.reader import SiteReader
 from ..storage.disk import Disk
 from ..storage.patterns import compile_patterns
 from ..storage.tree import Listing, is_listed
-from . import helpers, memory, snapshot
+from . import memory, parallel, snapshot
 from .background import Background
 from .catalog import Catalog, Change
-from .helpers import Job
 
 _SHAPING = attrgetter("ranking", "language", "stage", "model", "encoder", "dims", "chunk_chars")
 """The settings that an index and its vectors depend on."""
@@ -66,7 +64,7 @@ class Workspace:
         self._jobs: dict[Stage, dict[Segment, Generator[int, None, Segment]]] = defaultdict(dict)
         """Embedding that is under way, which an update does not restart."""
         self._in_shares = False
-        """Whether the index is as helpers left it. It is cheaper to merge before it has vectors."""
+        """Whether the index is still a segment for each process, best merged before embedding."""
         self._background: Background | None = None
         schema = schema_for(settings)
         self._snapshot = snapshot.snapshot_path(
@@ -78,6 +76,7 @@ class Workspace:
             self.index = Index.of(schema, self._saved)
         else:
             self.catalog, self.index = Catalog(), Index.build(schema, ())
+        self._saved_stamps = self.catalog.stamps
 
     @classmethod
     def open(
@@ -102,28 +101,11 @@ class Workspace:
         stamps = self.listing.stamps
         stamps.update({path: "" for path in self.disk.buffers if self.is_content(path)})
         is_first = not (self.catalog.pages or self.disk.buffers)
-        if is_first and (shares := helpers.shares(self.disk.root, stamps)):
-            return self._read_with_helpers(stamps, shares)
-        return self._sync(stamps, None, forced)
-
-    def _read_with_helpers(self, stamps: dict[str, str], shares: list[list[str]]) -> Change:
-        settings, schema = self.settings, self.index.schema
-        job = Job(
-            str(self.disk.root), settings.content, settings.ranking, settings.language, stamps
-        )
-        theirs = [path for share in shares for path in share]
+        if not (is_first and (shares := parallel.shares(self.disk.root, stamps))):
+            return self._sync(stamps, None, forced)
         self.reader = SiteReader(self.layout, self.disk, stamps)
-        with helpers.working(job, shares) as results:
-            ours = sorted(stamps.keys() - set(theirs))
-            pages = dict(Catalog().updated(self.reader, stamps, ours)[0].pages)
-            parts = [segments.build([p for p in pages.values() if not schema.refusal(p)], schema)]
-            for catalog, segment in results:
-                pages |= catalog.pages
-                parts.append(segment)
-        self.catalog, self.index = Catalog(pages, stamps), Index.of(schema, *parts)
+        self.catalog, self.index = parallel.read(self.settings, self.reader, stamps, shares)
         self._in_shares = True
-        self._sync(stamps, theirs, ())
-        self.catalog = replace(self.catalog, witness=self.reader.witness)  # It has met every page.
         return Change(list(self.catalog.pages.values()), [])
 
     def refresh(self, paths: Collection[str]) -> Change:
@@ -277,8 +259,11 @@ class Workspace:
             lacking = len(encoder.space.missing(self.index))
             if self.loader.serving and 0 < lacking < len(self.index.parts):
                 return  # A merge would drop the others' vectors, and the rest are on their way.
-        if self._saved is self.base and not self.index.outgrown:
+        # A fresh checkout changes no page, but every start would read them all to find that out.
+        touched = len(self.catalog.stamps.items() - self._saved_stamps.items())
+        if self._saved is self.base and not self.index.outgrown and not self.index.is_many(touched):
             return
+        self._saved_stamps = self.catalog.stamps
         self.index = self.index.merged(base=True)
         self._saved = self.index.parts[0].segment
         stored = replace(self._saved, link_targets=self.index.link_targets())

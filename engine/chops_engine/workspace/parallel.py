@@ -1,8 +1,8 @@
 """Reads a large site that has no snapshot on every core.
 
-Each helper is a process that parses and indexes a share of the files, and writes a snapshot of
-them. It is no more trusted than one from the cache: what a helper fails to bring, or read under
-another config, the workspace reads itself. Forking would be quicker, but is unsafe among threads.
+Each child process parses and indexes a share of the files, and writes a snapshot of them. That is
+no more trusted than one from the cache: what a child fails to bring, or read under another config,
+the parent reads itself. Forking would be quicker, but is unsafe among threads.
 """
 
 import contextlib
@@ -13,12 +13,15 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from ..base.paths import is_markdown
 from ..config.settings import Settings
 from ..index import segment as segments
+from ..index.fields import Schema
+from ..index.index import Index
 from ..index.segment import Segment
 from ..models.loader import usable_cores
 from ..search.rankers import ranker_of
@@ -33,7 +36,7 @@ from .catalog import Catalog
 _PAGE_COST = 1000
 _START_COST = 500_000
 _LEAST_SHARE = 1_000_000
-_MOST_HELPERS = 7
+_MOST_CHILDREN = 7
 _SAMPLED_FILES = 50
 _GOLDEN_RATIO = 0.6180339887
 _PROGRAM = f"""
@@ -44,7 +47,7 @@ main()
 """
 
 
-class Job(NamedTuple):
+class _Job(NamedTuple):
     root: str
     content: str | None
     ranking: str
@@ -54,14 +57,14 @@ class Job(NamedTuple):
 
 
 def shares(root: Path, stamps: Mapping[str, str]) -> list[list[str]]:
-    """The paths for each helper that is worth starting. The caller reads the rest."""
+    """The paths for each child that is worth starting. The caller reads the rest."""
     paths = list(filter(is_markdown, stamps))
     sample, size = paths[:: len(paths) // _SAMPLED_FILES + 1], 0
     for path in sample:
         with contextlib.suppress(OSError):
             size += os.path.getsize(root / path)
     work = len(paths) * (_PAGE_COST + size / max(1, len(sample)))
-    count = min(usable_cores() - 1, _MOST_HELPERS, int(work / _LEAST_SHARE) - 1)
+    count = min(usable_cores() - 1, _MOST_CHILDREN, int(work / _LEAST_SHARE) - 1)
     if count < 1 or not sys.executable or hasattr(sys, "frozen"):
         return []
     part = (1 - _START_COST / work) / (count + 1)
@@ -71,7 +74,7 @@ def shares(root: Path, stamps: Mapping[str, str]) -> list[list[str]]:
     return dealt[:count]
 
 
-def _start(job: Job, output: BinaryIO) -> subprocess.Popen[bytes]:
+def _start(job: _Job, output: BinaryIO) -> subprocess.Popen[bytes]:
     with tempfile.TemporaryFile(dir=cache_folder()) as given:
         given.write(json.dumps(job._asdict()).encode())
         given.seek(0)
@@ -86,10 +89,10 @@ def _start(job: Job, output: BinaryIO) -> subprocess.Popen[bytes]:
 
 
 @contextlib.contextmanager
-def working(
-    job: Job, dealt: Sequence[Sequence[str]]
+def _children(
+    job: _Job, dealt: Sequence[Sequence[str]]
 ) -> Iterator[Iterator[tuple[Catalog, Segment]]]:
-    """Start a helper for each share. The iterator waits for those that succeed."""
+    """Start a child for each share. The iterator waits for those that succeed."""
     with contextlib.ExitStack() as stack:
         started = []
         with contextlib.suppress(OSError):
@@ -102,14 +105,35 @@ def working(
         yield filter(None, (snapshot.read(out) for each, out in started if each.wait() == 0))
 
 
+def _indexed(catalog: Catalog, schema: Schema) -> Segment:
+    return segments.build([p for p in catalog.pages.values() if not schema.refusal(p)], schema)
+
+
+def read(
+    settings: Settings, reader: SiteReader, stamps: Mapping[str, str], dealt: list[list[str]]
+) -> tuple[Catalog, Index]:
+    """The site's pages, indexed in a segment for each process."""
+    job = _Job(str(settings.root), settings.content, settings.ranking, settings.language, stamps)
+    schema = ranker_of(settings).schema(settings.language)
+    theirs = [path for share in dealt for path in share]
+    with _children(job, dealt) as results:
+        ours, _ = Catalog().updated(reader, stamps, sorted(stamps.keys() - set(theirs)))
+        pages, parts = dict(ours.pages), [_indexed(ours, schema)]
+        for catalog, segment in results:
+            pages |= catalog.pages
+            parts.append(segment)
+    catalog, change = Catalog(pages, stamps).updated(reader, stamps, theirs)
+    index = Index.of(schema, *parts).updated(*change)
+    return replace(catalog, witness=reader.witness), index  # The reader has now met every page.
+
+
 def main() -> None:
     gc.disable()
-    job = Job(**json.load(sys.stdin))
+    job = _Job(**json.load(sys.stdin))
     disk = Disk(Path(job.root))
     schema = ranker_of(Settings(disk.root, ranking=job.ranking)).schema(job.language)
     reader = SiteReader(detect(disk, job.content), disk, job.stamps)
     catalog, _ = Catalog().updated(reader, job.stamps, job.share)
-    admitted = [page for page in catalog.pages.values() if not schema.refusal(page)]
-    snapshot.write(sys.stdout.buffer, Catalog(catalog.pages), segments.build(admitted, schema))
+    snapshot.write(sys.stdout.buffer, Catalog(catalog.pages), _indexed(catalog, schema))
     sys.stdout.flush()
     os._exit(0)  # Freeing the pages one by one would keep the workspace waiting.
