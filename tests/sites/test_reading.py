@@ -82,6 +82,9 @@ TEXTS = [
     ("_config.yml", "A {% if false %}x{% if a %}y{% else %}z{% endif %}{% endif %} B", "A B"),
     ("_config.yml", "{% raw %}`{% comment %}`{% endraw %} B", "{% comment %} B"),
     (VAULT, "A %% 50% x %% B %%x\n\ny%% C `%%` D", "A B C %% D"),
+    ("_config.yml", "<div>\n  <p>A</p>\n\n    <p>B</p>\n</div>\n\n    <p>", "A B <p>"),
+    ("_config.yml", "[A]({{ site.repository }}/issues/{{ n }}) `[B]({{ c }})`", "A [B]({{ c }})"),
+    ("mkdocs.yml", "<!-- x -->\n\n:   `#!css a` ![B](b.png){ align=right width=3 }", "a B"),
     ("hugo.toml", "Write 5%% or 6%%.", "Write 5%% or 6%%."),
 ]
 
@@ -331,3 +334,23 @@ def test_a_catalog_that_follows_edits_equals_a_fresh_one(edits):
         tree = StoredTree(files, {}, lambda name, files=files: files[name].encode())
         catalog = read_tree(tree, known=catalog)
         assert catalog.pages == read_tree(tree).pages
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "[B]({{ '/b/' | relative_url }}#part)",
+        "[B]({{ site.baseurl }}{% link b.md %})",
+        '[B]({{< relref "/b" >}})',
+        "[B]\n\n[B]: {{ site.baseurl }}/b/",
+    ],
+)
+def test_a_template_may_give_the_target_of_a_link(root, link):
+    parsed = read(root, "_config.yml", f"---\n---\n{link}")
+    ((text, routes),) = parsed.links
+    assert (text_of(parsed), text, routes.split()[0]) == ("B", "B", "/b")
+
+
+def test_the_title_of_an_admonition_is_a_block_of_its_own(root):
+    (section,) = read(root, ".vitepress/config.js", "::: tip Hot\nWear gloves.\n:::").sections
+    assert [(b.line, b.text) for b in section.blocks()] == [(1, "Hot"), (2, "Wear gloves.")]

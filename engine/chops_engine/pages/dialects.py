@@ -9,6 +9,9 @@ import re
 _BRACES = r"\{(?:[^{}]++|" * 5 + r"\{[^{}]*+\}" + r")*+\}" * 5
 TAG = rf"""</?[A-Za-z][\w.:-]*+(?:\s(?:[^<>{{}}"]++|"[^"]*+"|{_BRACES}){{0,100}}+|/)?>"""
 
+TITLE_END = "<x-title>"
+"""Ends the title of an admonition, where no blank line can be added."""
+
 _TEMPLATE = r"\{[{%][<% -]*+"
 _KINDS = "note|tip|info|important|warning|caution|danger|details|code-group|raw|v-pre"
 _BLOCKS = (
@@ -67,4 +70,5 @@ def _rewrite(match: re.Match[str]) -> str:
     elif kind == "title" or kind == "caption":
         text = _ATTRIBUTES.sub("", match[kind]).strip()
         text = text[1:-1] if text.startswith("[") and text.endswith("]") else text
+        text = text and text + TITLE_END
     return (start + text if text else "\n") + "\n" * (source.count("\n") - 1)

@@ -11,7 +11,8 @@ from ..base.errors import Unreadable
 from ..base.strings import visible
 from . import raw
 from .anchors import Heading
-from .dialects import as_commonmark
+from .dialects import TITLE_END, as_commonmark
+from .link_templates import with_link_targets
 from .markup import (
     EXCLUDING,
     id_in,
@@ -40,6 +41,8 @@ _TERM_WORDS = 4
 _SIGNS = (*"\n\t*_`~[]|<>&\\", "- ", "+ ", ". ", ") ", ": ")
 
 _ID_COMMENT = re.compile(r"<!-- *+#(\S+?) *+-->")
+_LANGUAGE = re.compile(r"^#![a-z+]++ ++")
+"""Opens inline code that PyMdown highlights."""
 _INCLUDE = re.compile(r"\{(?<!\\\{)\{#[^{}]*\}\}")
 _OPTION = re.compile(r"^[ \t]*+(?:-\w, )?(--[\w-]++)(?:[ =]\S+)?  +\S", re.M)
 
@@ -57,6 +60,8 @@ class Dialect(NamedTuple):
     """Whether `:name:` is shown as a picture."""
     cross_references: bool = False
     """Whether `[text][name]` is a link even where the page does not define the name."""
+    whole_html: bool = False
+    """Whether a block of HTML lasts to its closing tag, instead of to a blank line."""
 
 
 class Body(NamedTuple):
@@ -73,7 +78,9 @@ def parse_body(body: str, first_line: int, dialect: Dialect) -> Body:
     if len(body) > limits.MARKUP_SIGNS and sum(map(body.count, _SIGNS)) > limits.MARKUP_SIGNS:
         raise Unreadable(f"it is over the limit of {limits.MARKUP_SIGNS:,} lines and markup signs")
     reader = _Reader(first_line, dialect)
-    reader.read(as_commonmark(without_withheld(body), dialect.mdx), first_line, 0)
+    reader.read(
+        as_commonmark(with_link_targets(without_withheld(body)), dialect.mdx), first_line, 0
+    )
     reader.close_section()
     return Body(reader.sections, reader.headings, reader.links)
 
@@ -85,6 +92,7 @@ def _cross_reference(link: Any) -> tuple[str, str] | None:
 class _Reader:
     def __init__(self, line: int, dialect: Dialect) -> None:
         self.mdx, self.emoji = dialect.mdx, dialect.emoji
+        self.whole_html, self.open_elements = dialect.whole_html, 0
         self.undefined = _cross_reference if dialect.cross_references else None
         self.sections: list[Section] = []
         self.headings: list[tuple[int | None, Heading]] = []
@@ -232,6 +240,8 @@ class _Reader:
                     pieces.clear()
             elif "Code" in event:
                 value = event["Code"]
+                if value[:2] == "#!":
+                    value = _LANGUAGE.sub("", value)
                 if leads and not pieces:
                     self.defined.append(value)
                 if in_heading:
@@ -250,6 +260,11 @@ class _Reader:
                 elif tag == raw.ROW_END:
                     self.close_row(pieces, row_line or line, in_header)
                     row_line = 0
+                elif tag == TITLE_END and not (in_heading or row_line):
+                    self.flush(pieces, line)
+                    if (start := span["end"] + 1) < len(data):
+                        line += data.count(b"\n", counted, start)
+                        counted = start
                 elif tag.startswith("<br"):
                     pieces.append(" ")
                 elif tag.startswith(raw.HEADING_ID):
@@ -260,7 +275,9 @@ class _Reader:
 
     def raw_block(self, text: str, fence: Any, line: int, depth: int) -> None:
         """Take in code, or HTML where there is no `fence`. HTML and MDX hold more Markdown."""
-        if fence is None:
+        if fence is None or (fence == "Indented" and self.open_elements):
+            if self.whole_html:
+                self.open_elements = max(0, self.open_elements + raw.left_open(text))
             text = raw.as_markdown(text)
             if depth >= _MAX_REPARSE:
                 self.add(PROSE, line, one_line(raw.as_prose(text)))

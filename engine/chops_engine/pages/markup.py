@@ -13,7 +13,7 @@ _ATTRIBUTES = rf"\{{:?\s*+(?:{_ATTRIBUTE}[\s,]*+)++\}}"
 _TEMPLATE = r"\{\{[^{}]*\}\}|\{%[^{}]*%\}"
 _ICON = r":(?:material|octicons|fontawesome|simple)-"
 _MARKUP = re.compile(
-    rf"""{_TEMPLATE}|\{{(?::| ?[#.]| ?[\w-]+="| ?data-)[^{{}}]*\}}|\{{/[^{{}}]*/\}}"""
+    rf"""{_TEMPLATE}|\{{(?::| ?[#.]| ?[\w-]+="| [\w-]+=| ?data-)[^{{}}]*\}}|\{{/[^{{}}]*/\}}"""
     rf"|:(?<!\S:)::+[\w-]*|\[(?<!.\[)![\w-]+\][+-]?|{_ICON}[\w-]++:"
 )
 _COLON_MARKUP = re.compile(f":(?:::|{_ICON[1:]})")

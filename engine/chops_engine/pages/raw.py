@@ -18,6 +18,7 @@ _HTML = re.compile(
     rf"|{TAG.removeprefix('<')}|)",
     re.S | re.I,
 )
+_CONTAINER = re.compile(r"<(/?)(?:div|table|section|figure|ul|ol|dl)[\s>]", re.I)
 _PHRASING = re.compile(
     r"</?(?:abbr|b|code|em|i|kbd|mark|rb|ruby|samp|strong|tt|u|var|wbr)[\s/>]", re.I
 )
@@ -27,6 +28,11 @@ def as_markdown(block: str) -> str:
     text = _HTML.sub(_rewrite, block)
     blank = _SPACE if ROW_END in text else ""  # A line that only held tags must not end a cell.
     return "\n".join(line.strip() or blank for line in text.split("\n"))
+
+
+def left_open(block: str) -> int:
+    """How many more containers a block opens than it closes."""
+    return sum(-1 if closes else 1 for closes in _CONTAINER.findall(block))
 
 
 def as_prose(markdown: str) -> str:

@@ -122,6 +122,7 @@ class Generator:
     """Whether `.md` files may hold imports and JSX too."""
     emoji = False
     cross_references = False
+    whole_html = False
 
     def __init__(self, config: ConfigFile) -> None:
         self.folder = config.folder

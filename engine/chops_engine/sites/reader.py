@@ -244,7 +244,8 @@ class SiteReader:
         first_line = source.text.count("\n", 0, front.body) + 1
         text = expansion.expand(source.text[front.body :], source.path, first_line)
         mdx = self.generator.mdx or source.path.lower().endswith(".mdx")
-        dialect = Dialect(mdx, self.generator.emoji, self.generator.cross_references)
+        rules = self.generator
+        dialect = Dialect(mdx, rules.emoji, rules.cross_references, rules.whole_html)
         body = parse_body(text, 0 if expansion.places else first_line, dialect)
         if expansion.places:
             body.sections[:] = (expansion.locate(section, source.path) for section in body.sections)

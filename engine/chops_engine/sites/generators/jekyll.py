@@ -48,6 +48,7 @@ class Jekyll(Generator):
     name = "Jekyll"
     markers = ("_config.yml", "_config.yaml", "_config.toml")
     spaced_tags = True
+    whole_html = True
     index_stems = ("index", "readme")
     tag_keys = ("tags", "tag")
     hidden_by: Hiding = (("published", NO), ("search_exclude", YES), ("redirect_to", ()))

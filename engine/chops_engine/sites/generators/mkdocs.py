@@ -40,6 +40,8 @@ _INCLUDE = (
     r"""\{%-?\s*+include(?P<markdown>-markdown)?\s++["'](?P<name>[^"'\n]++)["'][^%]*+%\}"""
     r"|\{! *+(?P<plain>[^!{}\n]+?) *+!\}"
 )
+_TERMLESS = r"(-->[ \t]*+\n\s*+):(?=   )"
+"""Opens a definition whose term is a comment. A list item holds the same blocks."""
 _DATE_PARTS = {"yyyy": "%Y", "yy": "%y", "MMMM": "%B", "MMM": "%b", "MM": "%m", "dd": "%d"}
 
 
@@ -247,6 +249,9 @@ class MkDocs(Generator):
 
     def nav_entry(self, source: Source, files: SiteFiles) -> NavEntry | None:
         return self.nav.get(source.inner)
+
+    def prepare(self, body: str) -> str:
+        return re.sub(_TERMLESS, r"\1-", body) if "-->" in body else body
 
     def includes(self, text: str, path: str, page: Source, files: SiteFiles) -> Iterator[Include]:
         for found in re.finditer(_SNIPPET, text) if "8<-" in text else ():
