@@ -129,6 +129,7 @@ def test_nor_is_a_page_that_the_site_later_builds_there(root, built):
     ("folder", "files", "said"),
     [
         ("missing", {}, "no such folder"),
+        (".", {}, "is the site's source"),
         ("docs", {}, "no HTML pages"),
         (
             "out",
@@ -144,6 +145,12 @@ def test_what_cannot_be_exported_is_refused_by_name(root, built, folder, files, 
     result = run(write(root, files), "export", root / folder)
     assert (result.exit_code, said in result.stderr) == (2, True)
     assert not (root / folder / "chops").exists()
+
+
+def test_a_build_is_not_exported_without_its_own_source(root, built, tmp_path):
+    (root / "chops-lsp.toml").unlink()
+    result = run(write(tmp_path / "elsewhere", KEYWORD), "export", built)
+    assert (result.exit_code, f"--root {root}" in result.stderr) == (2, True)
 
 
 def test_eval_needs_an_export(root, built):

@@ -7,11 +7,13 @@ from ..base.errors import BadConfig, ChopsError
 from ..base.progress import Report
 from ..base.steps import finish
 from ..base.wording import counted
-from ..config.settings import Settings
+from ..config.settings import CONFIG, Settings
 from ..index.index import Index
 from ..models.loader import Loader
 from ..pages.page import Page
 from ..search.searcher import Searcher
+from ..sites.layout import detect
+from ..storage.disk import Disk
 from ..workspace.names import PageNames
 from ..workspace.workspace import Workspace, dense_index, schema_for
 from . import inject as injecting
@@ -19,6 +21,9 @@ from .built import BuiltSite, read_built
 from .files import require_folder
 from .folder import FOLDER, replace_folder, require_replaceable
 from .published import MANIFEST, PublishedSearcher, open_published, published_files
+
+_OUTPUT_DEPTH = 3
+"""How far below its site a generator builds, as in `docs/.vitepress/dist`."""
 
 
 @dataclass(frozen=True)
@@ -45,12 +50,16 @@ def export(workspace: Workspace, built: Path, report: Report, *, inject: bool = 
     if workspace.layout.problems:  # What the generator's config excludes would be published.
         raise BadConfig(workspace.layout.problems)
     require_folder(built)
+    if built.samefile(workspace.disk.root) and not workspace.layout.generator.is_plain:
+        raise ChopsError(f"{built} is the site's source; name the folder that its generator builds")
     require_replaceable(built)
     settings = replace(workspace.settings, stage=workspace.settings.visitors_stage)
     workspace.loader.report = report
     workspace.loader.want(settings, retry=True)
 
     site = read_built(built, workspace, report)
+    if workspace.catalog.pages.keys().isdisjoint(page.path for page in site.pages):
+        _require_no_other_source(workspace, built)
     searcher = _searcher(site.pages, settings, workspace.loader, report)
     if not searcher.index.doc_ids:
         raise ChopsError(_why_no_pages(built, site))
@@ -103,6 +112,16 @@ def _require_blend(workspace: Workspace) -> None:
             "`export` publishes the blend ranker, and this site's cases are judged by classic, so "
             'visitors would not get what was tested; set ranking = "blend" in chops-lsp.toml'
         )
+
+
+def _require_no_other_source(workspace: Workspace, built: Path) -> None:
+    """Without its own source, a build would be exported with none of its exclusions."""
+    for folder in built.resolve().parents[:_OUTPUT_DEPTH]:
+        if workspace.disk.root.is_relative_to(folder):
+            return
+        layout = detect(Disk(folder), "")
+        if (folder / CONFIG).is_file() or not layout.generator.is_plain:
+            raise ChopsError(f"{built} belongs to the site in {folder}; add --root {folder}")
 
 
 def _why_no_pages(built: Path, site: BuiltSite) -> str:
