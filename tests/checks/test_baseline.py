@@ -27,11 +27,11 @@ def site(root):
     return write(root, SITE)
 
 
-def regressions(site):
+def regressions(site, code="eval-regression"):
     assert run(site, "eval", "--against", "HEAD").exit_code == 1
     found = run_json(site, "check")["findings"]
     stories = [c["regression"] for c in run_json(site, "eval", "--against", "HEAD")["cases"]]
-    shown = [f["message"] for f in found if (f["code"], f["path"]) == ("eval-regression", QUERIES)]
+    shown = [f["message"] for f in found if (f["code"], f["path"]) == (code, QUERIES)]
     assert shown == list(filter(None, stories))
     return " ".join(shown)
 
@@ -61,7 +61,7 @@ def test_a_new_label_is_judged_on_the_page_as_it_was_before_its_move(site):
 def test_a_move_is_no_regression_once_the_label_follows(site):
     commit(site)
     (site / "docs/kettles.md").rename(site / "docs/new.md")
-    assert "docs/kettles.md has moved to docs/new.md" in regressions(site)
+    assert "docs/kettles.md has moved to docs/new.md" in regressions(site, "eval-moved")
     write(site, {QUERIES: cases(("limescale", "/new/"))})
     report = run_json(site, "eval", "--against", "HEAD")
     assert report["passed"] and report["cases"][0]["before"]["verdict"] == "pass"

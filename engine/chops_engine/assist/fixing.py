@@ -13,11 +13,12 @@ from ..checks.cases import Case, parse_cases
 from ..pages.page import Page
 from .cases import rename_entries
 from .edit import Edit
-from .offers import Describer, relabelled, split_anchor, stale_entries, tagged
+from .offers import Describer, moved_entries, relabelled, split_anchor, stale_entries, tagged
 from .preview import Preview
 from .tags import SiteTags
 
-FIXABLE = ("unknown-page", "missing-description", "missing-tags")
+_OF_PAGES = ("missing-description", "missing-tags")
+FIXABLE = ("eval-moved", "unknown-page", *_OF_PAGES)
 _INDEX_NAMES = ("index", "_index", "readme")
 
 
@@ -38,7 +39,7 @@ def fix_all(preview: Preview, findings: Iterable[Finding], report: Report = sile
     pending = [f for f in findings if f.path in preview.searcher.index.doc_ids]
     while True:  # One page's new tags can be the evidence for another's.
         done, withheld = len(fixed), list[Finding]()
-        for code in FIXABLE[1:]:
+        for code in _OF_PAGES:
             proposed = dict(_proposals(preview, [f for f in pending if f.code == code], report))
             if proposed:
                 report("Running the cases on the fixes", None)
@@ -96,7 +97,7 @@ def _harmless(
 def _relabel(
     preview: Preview, findings: Sequence[Finding]
 ) -> tuple[Preview, list[Edit], list[Finding]]:
-    """Mend the entries of `expect` whose page has only changed folder.
+    """Mend the entries of `expect` whose answer has moved, or whose page has only changed folder.
 
     A page that merely has a similar name is left to the author: it may be about something else.
     """
@@ -116,10 +117,15 @@ def _relabel(
         except ChopsError:
             continue
         changes: dict[Token, str] = {}
-        for name, token in stale_entries(parse_cases(path, edit.new, gate)[0], names):
+        in_file = parse_cases(path, edit.new, gate)[0]
+        for finding, token, name in moved_entries(in_file, findings):
+            changes[token] = name
+            fixed.append(finding)
+        for name, token in stale_entries(in_file, names):
             last = _last_name(split_anchor(name)[0])
             if last and token.line in at_line and len(pages := by_name[last]) == 1:
-                changes[token] = relabelled(name, pages[0])
+                changes.setdefault(token, relabelled(name, pages[0]))
+            if token in changes:
                 fixed += [f for f in at_line[token.line] if name in f.message][:1]
         if changes:
             edits.append(rename_entries(edit, changes))

@@ -91,8 +91,16 @@ def case_fixes(
     if not touched:
         return
     edit = Edit.unchanged(disk, path)
+    findings = list(findings)
+    moved = list(moved_entries(touched, findings))
+    for finding, token, mended in moved[:_ENTRY_FIXES]:
+        fix = Fix(
+            f"Follow the answer to {mended}", functools.partial(_renamed, edit, token, mended)
+        )
+        yield fix, ("eval-moved", "unknown-page"), range(finding.line, token.line + 1)
+    followed = {token for _, token, _ in moved}
     for name, token in itertools.islice(stale_entries(touched, names), _ENTRY_FIXES):
-        if nearest := names.nearest(split_anchor(name)[0]):
+        if token not in followed and (nearest := names.nearest(split_anchor(name)[0])):
             mended = relabelled(name, nearest)
             fix = Fix(f"Change to {mended}", functools.partial(_renamed, edit, token, mended))
             yield fix, ("unknown-page",), range(token.line, token.line + 1)
@@ -130,6 +138,17 @@ def stale_entries(among: Collection[Case], names: PageNames) -> Iterator[tuple[s
                 yield name, token
 
 
+def moved_entries(
+    among: Collection[Case], findings: Iterable[Finding]
+) -> Iterator[tuple[Finding, Token, str]]:
+    """Each `eval-moved` about these cases, with the entry of `expect` and the name to put there."""
+    moves = {(f.path, *f.relabel[:2]): f for f in findings if f.relabel}
+    for case in among if moves else ():
+        for name, token in zip(case.expect, case.entries, strict=False):
+            if finding := moves.get((case.path, case.q, name)):
+                yield finding, token, finding.relabel[2]
+
+
 def split_anchor(name: str) -> tuple[str, str]:
     """An entry of `expect` as its page, and its anchor with the `#`."""
     page, mark, anchor = name.rpartition("#")
@@ -141,6 +160,12 @@ def relabelled(name: str, page: Page) -> str:
     """An entry of `expect` for another page, in the same style and with the same anchor."""
     old, anchor = split_anchor(name)
     return (in_style_of(old, page) or page.path) + anchor
+
+
+def entry_for(page: Page, style: str | None, names: PageNames) -> str:
+    """An entry of `expect` for a page: its URL or path, whichever the entry `style` is."""
+    name = in_style_of(split_anchor(style or page.path)[0], page)
+    return name if names.paths([name]) == [page.path] else page.path
 
 
 def check_query(query: str) -> None:
@@ -174,9 +199,8 @@ def record_query(
     expected = names.paths(split_anchor(name)[0] for name in expect)
     if case and page.path in expected and not (replace and len(expect) > 1):
         raise ChopsError(f"“{query}” already expects this page, at {case.path}:{case.line}")
-    style = next(itertools.chain(expect, *(other.expect for other in suite.cases)), page.path)
-    name = in_style_of(split_anchor(style)[0], page)
-    name = name if names.paths([name]) == [page.path] else page.path
+    style = next(itertools.chain(expect, *(other.expect for other in suite.cases)), None)
+    name = entry_for(page, style, names)
     if case:
         return cases.add_entries(Edit.unchanged(disk, case.path), {case: [name]}, replace=replace)
     block = cases.format_case(query, [name], "recorded")

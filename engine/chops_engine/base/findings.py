@@ -16,6 +16,7 @@ SEVERITIES: dict[str, Severity] = {
     "bad-queries": "error",
     "unknown-page": "warning",
     "eval-regression": "error",
+    "eval-moved": "warning",
     "eval-failure": "warning",
     "eval-term-gone": "warning",
     "eval-fragile": "information",
@@ -38,6 +39,8 @@ class Finding:
     message: str
     related: tuple[Place, ...] = ()
     severity: Severity = field(init=False)
+    relabel: tuple[str, ...] = field(default=(), repr=False, kw_only=True)
+    """For `eval-moved`: the case's query, an entry of its `expect`, and the one to put there."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "severity", SEVERITIES[self.code])

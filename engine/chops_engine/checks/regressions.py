@@ -10,6 +10,7 @@ from ..pages.page import Page
 from ..search.ranking import Evidence, Ranking
 from ..search.searcher import Searcher
 from ..search.snippets import best_block
+from .moves import Move
 from .verdicts import Outcome
 
 _BORROWED_FIELDS = {"URL", "links to it"}
@@ -40,6 +41,8 @@ class Regression(NamedTuple):
     winner: Place | None
     """The passage of the page that is now first."""
     winner_edited: bool
+    move: Move | None = None
+    """Set when the answer is still first, and only the label is behind."""
 
     def told_on(self, path: str) -> str:
         """The whole story, as it reads in the file at `path`."""
@@ -47,8 +50,8 @@ class Regression(NamedTuple):
         case, standing = self.after.case, self.after.standing
         if not case.expect:
             return f"“{case.q}” should find nothing, but now {standing}: {why}."
-        if self.loser and self.after.top[:1] == [self.loser.path] and not self.after.expected:
-            return f"“{case.q}” regressed: {why}. It is still first, so update `expect`."
+        if move := self.move:
+            return f"“{case.q}” still finds its answer, but {move.story}. Expect {move.new_entry}."
         return f"“{case.q}” regressed: {why}; was 1st, now {standing}."
 
 

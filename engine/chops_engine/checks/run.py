@@ -14,6 +14,8 @@ from ..workspace.workspace import Workspace
 from .baseline import Baseline
 from .cases import Case, Suite
 from .ignoring import heeded
+from .moves import find_move
+from .provenance import Provenance
 from .regressions import Regression, Side, diagnose
 from .targets import find_target, why_no_page, why_no_section
 from .terms import gone_terms
@@ -112,23 +114,29 @@ def evaluate(
     failures = [outcome for outcome in outcomes if outcome.case.gate and not outcome.passed]
     if baseline and failures:
         renames = baseline.renames(workspace.catalog, (outcome.case for outcome in outcomes))
+        provenance = Provenance(baseline.catalog.pages, names.pages, renames)
         for outcome in failures:
             case = outcome.case
             before = yield from baseline.outcome(case, workspace, renames)
             if before.passed:
                 earlier = yield from baseline.searcher(workspace)
-                regressions[case] = diagnose(
-                    Side(before, earlier, earlier.search(case.q), baseline.catalog.pages),
-                    Side(outcome, searcher, searcher.search(case.q), names.pages),
-                    renames,
-                    workspace.why_not_indexed,
-                )
+                old = Side(before, earlier, earlier.search(case.q), baseline.catalog.pages)
+                new = Side(outcome, searcher, searcher.search(case.q), names.pages)
+                regressions[case] = diagnose(old, new, renames, workspace.why_not_indexed)
+                for was, first in zip(old.ranking.hits(1), new.ranking.hits(1), strict=False):
+                    move = find_move(case, was, first, baseline.catalog.names, names, provenance)
+                    regressions[case] = regressions[case]._replace(move=move)
                 yield None
     return evaluation._replace(regressions=regressions)
 
 
 def _regression_findings(regression: Regression) -> Iterator[Finding]:
     case = regression.after.case
+    if move := regression.move:
+        answer = Place(move.new.page.path, move.line, "Where its answer is now")
+        message, relabel = regression.told_on(case.path), (case.q, move.entry, move.new_entry)
+        yield Finding(case.path, case.line, "eval-moved", message, (answer,), relabel=relabel)
+        return
     places = [
         Place(case.path, case.line, "The labelled query"),
         regression.loser,
