@@ -11,8 +11,11 @@ import click
 from chops_engine import KNOBS, ChopsError
 
 from .. import __version__
+from .diffing import diff
 from .exporting import export
+from .gaps import gaps
 from .options import Numbers, Request, report_format, site_options, workspace_options
+from .reporting import report
 from .terminal import warn
 
 _QUERY_IS_TEXT = {"ignore_unknown_options": True}
@@ -183,7 +186,10 @@ def init(request: Request) -> None:
     setting_up.init(request)
 
 
+cli.add_command(diff)
 cli.add_command(export)
+cli.add_command(gaps)
+cli.add_command(report)
 
 
 @cli.group()

@@ -1,4 +1,8 @@
+from .api.diffing import DiffReport as DiffReport
+from .api.gaps import GapReport as GapReport
 from .api.publishing import ExportReport as ExportReport
+from .api.report.gathering import PastRecall as PastRecall
+from .api.report.gathering import SiteReport as SiteReport
 from .api.results import CaseResult as CaseResult
 from .api.results import CheckReport as CheckReport
 from .api.results import Coverage as Coverage
@@ -34,6 +38,8 @@ from .api.tuning import Walk as Walk
 from .api.view import View as View
 from .assist.edit import Edit as Edit
 from .assist.fixing import Fixes as Fixes
+from .assist.gaps import Gap as Gap
+from .assist.gaps import NewCase as NewCase
 from .assist.suggestions import Suggestion as Suggestion
 from .assist.suggestions import Suggestions as Suggestions
 from .assist.suggestions import Unmended as Unmended
@@ -53,6 +59,8 @@ from .base.wording import listed as listed
 from .base.wording import ordinal as ordinal
 from .base.wording import quoted as quoted
 from .checks.cases import Case as Case
+from .checks.losses import Change as Change
+from .checks.redirects import Redirect as Redirect
 from .checks.verdicts import Recall as Recall
 from .config.schema import json_schema as json_schema
 from .config.settings import KNOBS as KNOBS

@@ -33,7 +33,10 @@ if TYPE_CHECKING:
     from ..assist.edit import Edit
     from ..assist.fixing import Fixes
     from ..assist.suggestions import Suggestions
+    from .diffing import DiffReport
+    from .gaps import GapReport
     from .publishing import ExportReport
+    from .report.gathering import SiteReport
     from .tuning import Calibration, Sweep
 
 
@@ -185,6 +188,12 @@ class Site:
 
         return export(self._workspace, self._progress, Path(built), inject)
 
+    def diff(self, against: str) -> "DiffReport":
+        """The answers that have moved, gone or been buried since a git revision. Needs no cases."""
+        from .diffing import diff
+
+        return diff(self._workspace, self._progress, against)
+
     def coverage(self, *, queries: StrPath | None = None, kinds: Collection[str] = ()) -> Coverage:
         """The pages whose ranking no case would notice going wrong."""
         return evaluating.coverage(self._workspace, self._progress, _name(queries), kinds)
@@ -219,6 +228,41 @@ class Site:
         from .mending import suggest
 
         return suggest(self._workspace, self._progress, query, page, _name(queries))
+
+    def gaps(
+        self,
+        file: StrPath,
+        *,
+        column: str | None = None,
+        count_column: str | None = None,
+        label: bool = False,
+    ) -> "GapReport":
+        """How well the site answers a file of visitors' searches. Writes nothing.
+
+        With `label`, the result's `edits` add cases for the URLs that visitors clicked.
+        """
+        from .gaps import gaps
+
+        return gaps(self._workspace, self._progress, Path(file), column, count_column, label)
+
+    def report(
+        self,
+        file: StrPath | None = None,
+        *,
+        searches: StrPath | None = None,
+        column: str | None = None,
+        count_column: str | None = None,
+    ) -> "SiteReport":
+        """The state of the site's search, which is also written to `file` as one HTML page."""
+        from .report import gathering, page
+
+        if file is not None:
+            page.check_destination(Path(file))
+        log = None if searches is None else Path(searches)
+        found = gathering.gather(self._workspace, self._progress, log, column, count_column)
+        if file is not None:
+            page.write(found, Path(file))
+        return found
 
     def fixes(self, findings: Iterable[Finding] | None = None) -> "Fixes":
         """The edits that clear some findings, by default those of `check`. Writes nothing."""

@@ -5,8 +5,9 @@ import functools
 import os
 import posixpath
 import subprocess
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from ..base.errors import ChopsError
 from ..base.paths import join
@@ -77,6 +78,24 @@ def tracked(root: Path, *, only_ignored: bool) -> list[str]:
     ignored = ["-i", "--exclude-per-directory=.gitignore"] if only_ignored else []
     found = _git(root, "ls-files", "-z", "-c", *ignored)
     return os.fsdecode(found or b"").split("\0")[:-1]
+
+
+class Commit(NamedTuple):
+    id: str
+    date: str
+    subject: str
+
+
+def recent_commits(root: Path, folders: Sequence[str], most: int) -> list[Commit]:
+    """The commits on HEAD's main line that changed some folders, the newest first."""
+    options = "--first-parent", f"--max-count={most}", "--encoding=UTF-8", "--format=%cs %s"
+    paths = (f":(literal){folder or '.'}" for folder in folders)
+    found = _git(root, "rev-list", *options, "HEAD", "--", *paths) or b""
+    lines = found.decode(errors="replace").split("\n")
+    return [
+        Commit(head.removeprefix("commit "), *text.partition(" ")[::2])
+        for head, text in zip(lines[::2], lines[1::2], strict=False)
+    ]
 
 
 def state_folders(root: Path) -> list[Path]:

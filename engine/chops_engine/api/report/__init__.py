@@ -1,0 +1,1 @@
+"""One self-contained HTML page on the state of a site's search."""
