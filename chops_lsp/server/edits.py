@@ -36,13 +36,14 @@ def _text_edits(ls: Server, edit: "Edit", open_text: str) -> list[Json]:
     """Whole lines, so that the rest keeps its marks and its line ends."""
     mark = "\ufeff" if open_text.startswith("\ufeff") else ""
     lines = (mark + (edit.old or "")).split("\n")
-    return [
-        {
-            "range": ls.positions.whole_lines(lines, start, end),
-            "newText": text if start else mark + text,
-        }
-        for start, end, text in edit.replacements()
-    ]
+    made = []
+    for start, end, text in edit.replacements():
+        place = ls.positions.whole_lines(lines, start, end)
+        for position in place.values():
+            if position == {"line": 0, "character": 0}:
+                position["character"] = ls.positions.width(mark)
+        made.append({"range": place, "newText": text})
+    return made
 
 
 def apply(ls: Server, folder: Folder, text: OpenText, edits: Sequence["Edit"], label: str) -> None:

@@ -122,3 +122,16 @@ async def test_unsaved_text_reaches_a_page_through_its_link(root, opened):
         assert editor.codes() == {opened: ["missing-tags"]}
         await editor.close(opened)
         assert editor.codes() == {}
+
+
+@pytest.mark.parametrize("front", ["", "---\r\ntitle: Kettles\n---\r\n"])
+async def test_an_edit_keeps_a_byte_order_mark_and_mixed_line_ends(root, front):
+    body = "# Kettles\r\n\nKettles boil water quickly for tea and for cooking."
+    text = f"\ufeff{front}{body}"
+    async with editing(write(root, {**SITE, "guides/kettles.md": text})) as editor:
+        await editor.open("guides/kettles.md")
+        await editor.fix("guides/kettles.md", "description")
+    fixed = editor.text("guides/kettles.md")
+    assert fixed.startswith("\ufeff---\r\n") and fixed.count("\ufeff") == 1
+    assert fixed.endswith(body) and "description: " in fixed
+    assert ("title: Kettles\n" in fixed) == bool(front)

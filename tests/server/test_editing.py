@@ -7,7 +7,7 @@ from lsprotocol import types
 
 from chops_engine.pages.front_matter import split
 from editor import apply_text_edits, editing
-from support import KEYWORD, cases, page, write
+from support import KEYWORD, cases, commit, page, write
 
 QUERIES, KNOWN = "fixtures/queries.toml", "fixtures/known-failures.toml"
 SITE = {
@@ -262,3 +262,21 @@ async def test_actions_over_a_whole_file_do_not_grow_with_it(root):
         "Move 150 failing cases to known failures",
         "Move 300 cases to known failures",
     ]
+
+
+async def test_a_label_follows_its_answer_to_another_page(root):
+    section = (
+        "\n\n## Descaling\n\nUse white vinegar on limescale, and rinse the kettle twice after."
+    )
+    suite = cases(("vinegar limescale", "guides/kettles.md"))
+    kettles = page("Kettles", "Boil water for tea." + section)
+    commit(write(root, {**SITE, "guides/kettles.md": kettles, QUERIES: suite}))
+    care = page("Care", "Keep things clean." + section)
+    write(root, {"guides/kettles.md": kettles.replace(section, ""), "guides/care.md": care})
+    async with editing(root) as editor:
+        assert editor.codes() == {QUERIES: ["eval-moved"]}
+        action, _move = await editor.actions(QUERIES, 1)
+        assert [diagnostic.code for diagnostic in action.diagnostics] == ["eval-moved"]
+        editor.apply(action.edit)
+        await editor.until(lambda: editor.codes() == {}, 30)
+    assert editor.text(QUERIES) == suite.replace("kettles", "care")

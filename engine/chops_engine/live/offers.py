@@ -95,7 +95,8 @@ def _suggestion(file: FileView, lines: range, findings: Sequence[Finding]) -> It
     searches = len(view.suite.cases)
     for case, span in places[:_SUGGESTIONS]:
         result = view.result_of(case)
-        if result and result.expected and not result.passed:
+        moved = _among(findings, ["eval-moved"], span)  # Then the label is what needs mending.
+        if result and result.expected and not (result.passed or moved):
             title = f"Edit {result.expected[0]} so that “{excerpt(case.q, _QUERY_CHARS)}” finds it"
             answers = _among(findings, _FAILURES, span)
             yield Offer(title, answers, functools.partial(_suggest, file, case), searches)
