@@ -3,6 +3,7 @@
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { CASES, type Case, EXPLAIN } from "./protocol";
+import { coalesced } from "./refresh";
 import type { Server } from "./server";
 import { label, reason } from "./text";
 
@@ -15,42 +16,62 @@ export class CaseTests {
   private readonly profile = this.controller.createRunProfile(
     "Evaluate",
     vscode.TestRunProfileKind.Run,
-    (request) => this.refresh(request),
+    (request) => this.run(request),
     true,
   );
   private readonly subscription: vscode.Disposable;
-  private queue = Promise.resolve();
+  private cases: Case[] = [];
   private reported = "";
 
   constructor(private readonly server: Server) {
+    const refresh = coalesced(
+      () => this.report(),
+      (error) => server.log.warn(`Labelled queries: ${reason(error)}`),
+    );
     this.subscription = server.onDidChange((condition) => {
-      if (typeof condition !== "string" && condition.ready) void this.refresh();
+      if (condition === "starting") this.controller.invalidateTestResults();
+      if (typeof condition === "string") this.reported = "";
+      if (condition !== "starting") void refresh();
     });
   }
 
-  private refresh(request?: vscode.TestRunRequest): Promise<void> {
-    this.queue = this.queue
-      .then(() => this.report(request))
-      .catch((error) => this.server.log.warn(`Labelled queries: ${reason(error)}`));
-    return this.queue;
+  private async run(request: vscode.TestRunRequest): Promise<void> {
+    await this.server.demand();
+    await this.report(request);
   }
 
   private async report(request?: vscode.TestRunRequest): Promise<void> {
-    const client = await this.server.running();
-    if (!client) return;
+    const client = this.server.running;
+    if (!client) return this.withdraw(request);
     const { pending, cases } = await client.sendRequest(CASES, {});
     // Margins move with every edit, and alone are not worth another entry in the run history.
     const state = JSON.stringify(
       cases.map((c) => [c.uri, c.line, c.q, c.kind, c.verdict, c.message]),
     );
     // Verdicts that are pending are reported when the server announces them.
-    if (pending) this.reported = "";
+    if (pending && request) this.reported = "";
     if (pending || (!request && state === this.reported)) return;
 
     const messages = new Map<Case, vscode.TestMessage>();
     for (const row of cases.filter(isFailure)) messages.set(row, await failure(client, row));
-    const items = this.list(cases);
     this.reported = state;
+    this.show(cases, messages, request);
+  }
+
+  /** With no server, nothing is known to pass. */
+  private withdraw(request?: vscode.TestRunRequest): void {
+    const unjudged = this.cases.map((row) => ({ ...row, verdict: null, regression: false }));
+    this.show(unjudged, new Map(), request);
+    for (const [, file] of this.controller.items) file.description = "not run: no server";
+  }
+
+  private show(
+    cases: Case[],
+    messages: Map<Case, vscode.TestMessage>,
+    request?: vscode.TestRunRequest,
+  ): void {
+    this.cases = cases;
+    const items = this.list(cases);
     if (!cases.length) return;
 
     const quiet = new vscode.TestRunRequest(undefined, undefined, this.profile, false, true);

@@ -3,10 +3,13 @@
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { CaseTests } from "./cases";
-import { explain } from "./explanation";
-import { addQuery, applyAndSave } from "./labelling";
-import { pick } from "./picker";
+import { ExplanationPanel } from "./explanation";
+import { addQuery } from "./labelling";
+import { cancelSearch, pick } from "./picker";
+import { provideCopies } from "./preview";
+import { SERVER_PATH, setPath } from "./program";
 import { ADD_QUERY_COMMAND, EXPLAIN_COMMAND } from "./protocol";
+import { Saving } from "./saving";
 import { Server } from "./server";
 import { assistSettings } from "./settings";
 import { StatusItem } from "./status";
@@ -24,11 +27,11 @@ async function withClient(action: (client: LanguageClient) => Promise<void>): Pr
   }
 }
 
-async function search(client: LanguageClient): Promise<void> {
+async function search(client: LanguageClient, panel: ExplanationPanel): Promise<void> {
   const choice = await pick(client);
   if (!choice) return;
-  const subject = { uri: choice.hit.uri, query: choice.query };
-  if (choice.action === "explain") await explain(client, subject);
+  const subject = { uri: choice.hit.pageUri, query: choice.query };
+  if (choice.action === "explain") await panel.show(client, subject);
   if (choice.action === "label") await addQuery(client, subject);
 }
 
@@ -38,52 +41,52 @@ function activePage(): string {
   return document.uri.toString();
 }
 
-async function explainPage(client: LanguageClient): Promise<void> {
+async function explainPage(client: LanguageClient, panel: ExplanationPanel): Promise<void> {
   const uri = activePage();
   const query = await vscode.window.showInputBox({
     title: "Explain this page's rank",
     prompt: "For which query? Leave it empty for the page's labelled queries.",
   });
-  if (query !== undefined) await explain(client, { uri, query: query.trim() });
+  if (query !== undefined) await panel.show(client, { uri, query: query.trim() });
 }
 
 export function activate(context: vscode.ExtensionContext): void {
-  const started = new Server({
+  const saving = new Saving(() => server?.running);
+  const started: Server = new Server({
+    ...saving.middleware,
     provideWorkspaceSymbols: keepOrder,
     // Lenses name the server's commands, which can neither prompt nor show Markdown.
     executeCommand(command, args, next) {
-      if (command === EXPLAIN_COMMAND) return withClient((client) => explain(client, args[0]));
+      if (command === EXPLAIN_COMMAND) return withClient((client) => panel.show(client, args[0]));
       if (command === ADD_QUERY_COMMAND) return withClient((client) => addQuery(client, args[0]));
       return next(command, args);
-    },
-    workspace: {
-      handleApplyEdit: (params, next) =>
-        applyAndSave(params, async () => {
-          const result = await next(params, new vscode.CancellationTokenSource().token);
-          if (result instanceof Error) throw result;
-          return result;
-        }),
     },
   });
   server = started;
   const status = new StatusItem();
+  const panel = new ExplanationPanel(started);
   const commands = {
-    "chops.search": () => withClient(search),
-    "chops.explainPage": () => withClient(explainPage),
+    "chops.search": () => withClient((client) => search(client, panel)),
+    "chops.cancelSearch": cancelSearch,
+    "chops.explainPage": () => withClient((client) => explainPage(client, panel)),
     "chops.labelPage": () => withClient((client) => addQuery(client, { uri: activePage() })),
     "chops.showCases": () => vscode.commands.executeCommand("workbench.view.testing.focus"),
     "chops.restart": () => started.restart(),
+    "chops.setPath": setPath,
     "chops.showLog": () => started.log.show(),
   };
   context.subscriptions.push(
     started.log,
     status,
+    saving,
+    panel,
+    provideCopies(),
     started.onDidChange((condition) => status.show(condition)),
     new CaseTests(started),
     assistSettings(),
     ...Object.entries(commands).map(([id, run]) => vscode.commands.registerCommand(id, run)),
     vscode.workspace.onDidChangeConfiguration((event) => {
-      if (event.affectsConfiguration("chops.serverPath")) void started.restart();
+      if (event.affectsConfiguration(SERVER_PATH)) void started.restart();
     }),
   );
   void started.restart();

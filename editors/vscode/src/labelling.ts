@@ -1,14 +1,29 @@
 /** Records labelled queries. */
 
 import * as vscode from "vscode";
-import {
-  type ApplyWorkspaceEditParams,
-  type ApplyWorkspaceEditResult,
-  ExecuteCommandRequest,
-  type LanguageClient,
-} from "vscode-languageclient/node";
-import { ADD_QUERY_COMMAND, type Subject } from "./protocol";
-import { notice } from "./text";
+import { ExecuteCommandRequest, type LanguageClient } from "vscode-languageclient/node";
+import { ADD_QUERY_COMMAND, CASES, type Case, type Subject } from "./protocol";
+import { label } from "./text";
+
+/** What two spellings of one query have in common. */
+function key(query: string): string {
+  return query.trim().toLowerCase().replace(/\s+/g, " ");
+}
+
+/** Whether the page should replace what a case expects. Undefined if the user backs out. */
+async function replaces({ q, expect }: Case): Promise<boolean | undefined> {
+  const others = label(expect.join(", "));
+  const choices = [
+    { label: "Also accept this page", description: `beside ${others}`, replace: false },
+    {
+      label: "Expect only this page",
+      description: `in place of ${others || "finding nothing"}`,
+      replace: true,
+    },
+  ].filter(({ replace }) => replace || expect.length);
+  const title = `“${label(q)}” already has a case`;
+  return (await vscode.window.showQuickPick(choices, { title }))?.replace;
+}
 
 export async function addQuery(client: LanguageClient, { uri, query }: Subject): Promise<void> {
   query ??= await vscode.window.showInputBox({
@@ -16,35 +31,13 @@ export async function addQuery(client: LanguageClient, { uri, query }: Subject):
     prompt: "What would a reader type to find this page?",
   });
   if (!query?.trim()) return;
+  const folderOf = (file: string) => vscode.workspace.getWorkspaceFolder(vscode.Uri.parse(file));
+  const { cases } = await client.sendRequest(CASES, {});
+  const existing = cases.find((c) => key(c.q) === key(query) && folderOf(c.uri) === folderOf(uri));
+  const replace = existing ? await replaces(existing) : false;
+  if (replace === undefined) return;
   await client.sendRequest(ExecuteCommandRequest.type, {
     command: ADD_QUERY_COMMAND,
-    arguments: [{ uri, query }],
+    arguments: [{ uri, query, replace }],
   });
-}
-
-async function announce(document: vscode.TextDocument): Promise<void> {
-  const name = notice(vscode.workspace.asRelativePath(document.uri));
-  if (await vscode.window.showInformationMessage(`Added the query to ${name}.`, "Open")) {
-    const end = document.lineAt(document.lineCount - 1).range;
-    await vscode.window.showTextDocument(document, { selection: end });
-  }
-}
-
-/** Apply the server's edit to the queries file, and save it unless it holds unsaved work. */
-export async function applyAndSave(
-  { edit }: ApplyWorkspaceEditParams,
-  apply: () => Promise<ApplyWorkspaceEditResult>,
-): Promise<ApplyWorkspaceEditResult> {
-  const unsaved = vscode.workspace.textDocuments.filter((document) => document.isDirty);
-  const result = await apply();
-  const uris = [
-    ...Object.keys(edit.changes ?? {}),
-    ...(edit.documentChanges ?? []).flatMap((c) => ("textDocument" in c ? c.textDocument.uri : [])),
-  ];
-  for (const uri of result.applied ? uris : []) {
-    const document = await vscode.workspace.openTextDocument(vscode.Uri.parse(uri));
-    if (!unsaved.includes(document)) await document.save();
-    void announce(document);
-  }
-  return result;
 }

@@ -2,7 +2,7 @@
 
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
-import { Preview } from "./preview";
+import { type Place, Preview } from "./preview";
 import { type Hit, SEARCH } from "./protocol";
 import { label, reason } from "./text";
 
@@ -14,6 +14,7 @@ export interface Choice {
 
 interface Row extends vscode.QuickPickItem {
   hit?: Hit;
+  place?: Place;
 }
 
 const WHY = { iconPath: new vscode.ThemeIcon("question"), tooltip: "Why this rank?" };
@@ -21,10 +22,23 @@ const SAVE = { iconPath: new vscode.ThemeIcon("beaker"), tooltip: "Save as a lab
 /** About how many characters of a snippet fit in a row, and how many to keep before a match. */
 const VISIBLE = 75;
 const LEAD = 30;
+/** An em space, since a label's ordinary leading spaces are trimmed. */
+const INDENT = "\u2003";
+/** While this context is set, Escape runs `cancelSearch`. */
+const SEARCHING = "chops.searching";
 
 let lastQuery = "";
 /** The next search begins from the editor that the last one puts back. */
 let restored = Promise.resolve();
+let cancel: (() => Promise<void>) | undefined;
+
+/**
+ * A picker gives focus back to whatever had it, but only if that is in sight as the picker closes.
+ * So the previews go first.
+ */
+export async function cancelSearch(): Promise<void> {
+  await (cancel ? cancel() : vscode.commands.executeCommand("workbench.action.closeQuickOpen"));
+}
 
 /** The snippet, from late enough that its first match is in sight. */
 function excerpt({ snippet, highlights: [first] }: Hit): string {
@@ -33,21 +47,30 @@ function excerpt({ snippet, highlights: [first] }: Hit): string {
   return `…${rest.replace(/^\S{0,15}\s/, "")}`;
 }
 
-function row(hit: Hit, query: string): Row {
-  return {
+/** The page at its best passage, and under it the other sections that answer. */
+function rowsOf(hit: Hit, query: string): Row[] {
+  const page = {
     hit,
+    place: { uri: hit.uri, line: hit.snippetLine },
     label: label(hit.heading ? `${hit.title} › ${hit.heading}` : hit.title),
     description: label(hit.path),
     detail: label(excerpt(hit)),
     buttons: query ? [WHY, SAVE] : [],
     alwaysShow: true,
   };
+  const sections = hit.sections.slice(1).map((section) => ({
+    hit,
+    place: section,
+    label: `${INDENT}› ${label(section.heading || "Top of the page")}`,
+    alwaysShow: true,
+  }));
+  return [page, ...sections];
 }
 
 async function rows(client: LanguageClient, query: string): Promise<Row[]> {
   try {
     const { results } = await client.sendRequest(SEARCH, { query });
-    if (results.length) return results.map((hit) => row(hit, query));
+    if (results.length) return results.flatMap((hit) => rowsOf(hit, query));
     return [{ label: "$(info) No page matches", alwaysShow: true }];
   } catch (error) {
     return [{ label: `$(warning) ${reason(error)}`, alwaysShow: true }];
@@ -72,6 +95,7 @@ export async function pick(client: LanguageClient): Promise<Choice | undefined> 
   const picker = createPicker();
   const preview = new Preview();
   let choice: Choice | undefined;
+  let chosen: Place | undefined;
   let open = true;
   /** The query whose results are on show. */
   let answered: string | undefined;
@@ -92,8 +116,9 @@ export async function pick(client: LanguageClient): Promise<Choice | undefined> 
     });
   }
 
-  function choose(action: Choice["action"], { hit }: Partial<Row> = {}): void {
-    if (!hit) return;
+  function choose(action: Choice["action"], { hit, place }: Partial<Row> = {}): void {
+    if (!open || !hit) return;
+    chosen = place;
     choice = { action, hit, query: answered ?? "" };
     picker.hide();
   }
@@ -101,7 +126,8 @@ export async function pick(client: LanguageClient): Promise<Choice | undefined> 
   picker.onDidChangeValue(search);
   picker.onDidChangeActive(([active]) => {
     // The list of all pages is not worth leaving the current file for, until one is selected.
-    if (open && active?.hit && (answered || active !== picker.items[0])) preview.show(active.hit);
+    if (open && active?.place && (answered || active !== picker.items[0]))
+      preview.show(active.place);
   });
   picker.onDidTriggerItemButton(({ button, item }) =>
     choose(button === WHY ? "explain" : "label", item),
@@ -116,14 +142,21 @@ export async function pick(client: LanguageClient): Promise<Choice | undefined> 
   });
 
   const hidden = new Promise((resolve) => picker.onDidHide(resolve));
+  cancel = async () => {
+    open = false;
+    await preview.cancel().finally(() => picker.hide());
+  };
+  void vscode.commands.executeCommand("setContext", SEARCHING, true);
   picker.value = lastQuery;
   picker.show();
   search();
   await hidden;
   open = false;
+  cancel = undefined;
+  void vscode.commands.executeCommand("setContext", SEARCHING, false);
   lastQuery = picker.value;
   picker.dispose();
-  restored = preview.end(choice?.hit);
+  restored = preview.end(chosen);
   await restored;
   return choice;
 }

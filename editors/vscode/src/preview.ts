@@ -1,72 +1,96 @@
-/** Shows hits behind the picker, and puts the editors back afterwards. */
+/**
+ * Shows places behind the picker. It shows read-only copies, because an extension cannot put a
+ * tab's scroll position, folds and cursors back exactly once it has moved them.
+ */
 
 import * as vscode from "vscode";
-import type { Hit } from "./protocol";
 
-function textTabs(): [string, vscode.Tab][] {
-  return vscode.window.tabGroups.all
-    .flatMap((group) => group.tabs)
-    .flatMap((tab) =>
-      tab.input instanceof vscode.TabInputText ? [[tab.input.uri.toString(), tab]] : [],
-    );
+export interface Place {
+  uri: string;
+  line: number;
 }
 
-async function reveal(hit: Hit, preview: boolean): Promise<vscode.TextEditor> {
-  const selection = new vscode.Range(hit.snippetLine - 1, 0, hit.snippetLine - 1, 0);
-  const options = { preview, preserveFocus: preview, selection };
-  const editor = await vscode.window.showTextDocument(vscode.Uri.parse(hit.uri), options);
+const SCHEME = "chops-preview";
+
+/** Sets one search's copies apart from the last one's, which VS Code may still hold. */
+let searches = 0;
+
+export function provideCopies(): vscode.Disposable {
+  return vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
+    async provideTextDocumentContent(copy) {
+      const original = copy.with({ scheme: "file", query: "" });
+      return (await vscode.workspace.openTextDocument(original)).getText();
+    },
+  });
+}
+
+async function closeCopies({ keepActive = false } = {}): Promise<void> {
+  const copies = vscode.window.tabGroups.all
+    .flatMap((group) => group.tabs)
+    .filter(({ input }) => input instanceof vscode.TabInputText && input.uri.scheme === SCHEME)
+    .filter((tab) => !(keepActive && tab.isActive));
+  // Taking focus would close the picker, or whatever the user has opened since.
+  if (copies.length) await vscode.window.tabGroups.close(copies, true);
+}
+
+async function reveal(uri: vscode.Uri, line: number, options: vscode.TextDocumentShowOptions) {
+  const selection = new vscode.Range(line - 1, 0, line - 1, 0);
+  const editor = await vscode.window.showTextDocument(uri, { ...options, selection });
   editor.revealRange(selection, vscode.TextEditorRevealType.InCenter);
   return editor;
 }
 
+function activeTabIndex(): number {
+  return vscode.window.tabGroups.activeTabGroup.tabs.findIndex((tab) => tab.isActive);
+}
+
 export class Preview {
-  private readonly origin = vscode.window.activeTextEditor;
-  private readonly selection = this.origin?.selection;
-  private readonly top = this.origin?.visibleRanges[0];
-  private readonly wasPreview = vscode.window.tabGroups.activeTabGroup.activeTab?.isPreview;
-  private readonly wereOpen = new Set(textTabs().map(([uri]) => uri));
-  private readonly shown = new Set<string>();
+  private readonly search = String(++searches);
+  private readonly origin = activeTabIndex();
+  /** A group has one preview tab, so a copy must not open as one if the user has theirs. */
+  private readonly asPreviewTab = !vscode.window.tabGroups.activeTabGroup.tabs.some(
+    (tab) => tab.isPreview,
+  );
   private readonly mark = vscode.window.createTextEditorDecorationType({
     isWholeLine: true,
     backgroundColor: new vscode.ThemeColor("editor.rangeHighlightBackground"),
   });
-  private wanted: Hit | undefined;
+  private wanted: Place | undefined;
   /** Editors open one at a time, so that a slow preview cannot land on top of the choice. */
   private queue = Promise.resolve();
 
-  show(hit: Hit): void {
-    this.wanted = hit;
+  show(place: Place): void {
+    this.wanted = place;
     this.queue = this.queue
       .then(async () => {
-        if (hit !== this.wanted) return;
-        const editor = await reveal(hit, true);
-        this.shown.add(editor.document.uri.toString());
+        if (place !== this.wanted) return;
+        const copy = vscode.Uri.parse(place.uri).with({ scheme: SCHEME, query: this.search });
+        const options = { preview: this.asPreviewTab, preserveFocus: true };
+        const editor = await reveal(copy, place.line, options);
         editor.setDecorations(this.mark, [editor.selection]);
+        await closeCopies({ keepActive: true });
       })
       // A page that cannot be opened is reported if it is chosen.
       .catch(() => {});
   }
 
-  /** Open the chosen hit, or with none return to where the search began. */
-  async end(chosen: Hit | undefined): Promise<void> {
+  /** Takes the copies away, after opening the chosen place if there is one. */
+  async end(chosen?: Place): Promise<void> {
     this.wanted = undefined;
     await this.queue;
     this.mark.dispose();
-    if (chosen) {
-      this.shown.delete((await reveal(chosen, false)).document.uri.toString());
-    } else if (this.origin && this.shown.size) {
-      const editor = await vscode.window.showTextDocument(this.origin.document.uri, {
-        viewColumn: this.origin.viewColumn,
-        selection: this.selection,
-        preview: this.wasPreview,
-        // Taking focus would close whatever the user has opened since.
-        preserveFocus: true,
-      });
-      if (this.top) editor.revealRange(this.top, vscode.TextEditorRevealType.AtTop);
+    try {
+      if (chosen) await reveal(vscode.Uri.parse(chosen.uri), chosen.line, { preview: false });
+    } finally {
+      await closeCopies();
     }
-    const strays = textTabs()
-      .filter(([uri, tab]) => this.shown.has(uri) && !this.wereOpen.has(uri) && !tab.isDirty)
-      .map(([, tab]) => tab);
-    await vscode.window.tabGroups.close(strays, true);
+  }
+
+  /** As `end`, and shows the first tab again, even where closing a tab shows its neighbour. */
+  async cancel(): Promise<void> {
+    await this.end();
+    if (this.origin >= 0 && activeTabIndex() !== this.origin) {
+      await vscode.commands.executeCommand("workbench.action.openEditorAtIndex", this.origin);
+    }
   }
 }

@@ -12,8 +12,16 @@ export interface Status {
   cases: { passing: number; total: number } | null;
 }
 
+/** `uri` and `line` are the place to open, which for included text is in the partial. */
+export interface Section {
+  uri: string;
+  line: number;
+  heading: string;
+}
+
 export interface Hit {
   uri: string;
+  pageUri: string;
   path: string;
   title: string;
   heading: string;
@@ -21,11 +29,14 @@ export interface Hit {
   /** Spans of the snippet, in code points. */
   highlights: [number, number][];
   snippetLine: number;
+  /** The first is the hit itself. */
+  sections: Section[];
 }
 
 export interface Case {
   q: string;
   kind: string;
+  expect: string[];
   /** False for a known failure. */
   gate: boolean;
   uri: string;
@@ -46,10 +57,13 @@ type Nothing = Record<string, never>;
 
 export const STATUS_CHANGED = new NotificationType<Status>("chops/statusChanged");
 export const SEARCH = new RequestType<{ query: string }, { results: Hit[] }, void>("chops/search");
-export const EXPLAIN = new RequestType<Subject, { markdown: string }, void>("chops/explain");
+export const EXPLAIN = new RequestType<Subject, { markdown: string; subject: Subject }, void>(
+  "chops/explain",
+);
 export const CASES = new RequestType<Nothing, { pending: boolean; cases: Case[] }, void>(
   "chops/cases",
 );
 
+export const SERVER_NAME = "chops-lsp";
 export const ADD_QUERY_COMMAND = "chops.addQuery";
 export const EXPLAIN_COMMAND = "chops.explain";

@@ -3,11 +3,16 @@
 import * as vscode from "vscode";
 import schema from "../schemas/chops-lsp.json";
 
-interface Setting {
+interface Values {
+  type?: string;
+  enum?: string[];
+  items?: Values;
+  anyOf?: Values[];
+}
+
+interface Setting extends Values {
   description: string;
   default?: unknown;
-  enum?: string[];
-  items?: { type?: string; enum?: string[] };
 }
 
 const SETTINGS = new Map<string, Setting>(Object.entries(schema.properties));
@@ -20,6 +25,11 @@ function describe(setting: Setting): vscode.MarkdownString {
   return text.appendMarkdown(`\n\nDefault: \`${JSON.stringify(setting.default)}\``);
 }
 
+function choices(values: Values | undefined): string[] {
+  if (!values) return [];
+  return values.enum ?? values.anyOf?.flatMap(choices) ?? choices(values.items);
+}
+
 function provideCompletionItems(document: vscode.TextDocument, position: vscode.Position) {
   const before = document.lineAt(position).text.slice(0, position.character);
   if (/^\s*\w*$/.test(before)) {
@@ -30,7 +40,7 @@ function provideCompletionItems(document: vscode.TextDocument, position: vscode.
   }
   const setting = SETTINGS.get(ASSIGNMENT.exec(before)?.[1] ?? "");
   const inString = before.split('"').length % 2 === 0;
-  return (setting?.enum ?? setting?.items?.enum ?? []).map((value) => {
+  return choices(setting).map((value) => {
     const item = new vscode.CompletionItem(value, vscode.CompletionItemKind.EnumMember);
     return Object.assign(item, { insertText: inString ? value : `"${value}"` });
   });

@@ -20,6 +20,18 @@ const DOWN: Record<Exclude<Condition, Status>, Look> = {
     command: "chops.restart",
     warn: true,
   },
+  wrong: {
+    text: "$(warning) Chops: no server",
+    tooltip: "The program did not start as the chops-lsp server. Click to name another.",
+    command: "chops.setPath",
+    warn: true,
+  },
+  silent: {
+    text: "$(warning) Chops: no answer",
+    tooltip: "The server has not answered. Click to restart it.",
+    command: "chops.restart",
+    warn: true,
+  },
   stopped: {
     text: "$(warning) Chops: stopped",
     tooltip: "Click to restart. “Chops: Show Log” has the cause.",

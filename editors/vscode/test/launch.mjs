@@ -12,6 +12,7 @@ const here = (relative) => fileURLToPath(new URL(relative, import.meta.url));
 
 export const SERVER = process.env.CHOPS_LSP ?? here("../../../.venv/bin/chops-lsp");
 export const SITE = here("../../../fixtures/site");
+export const FIELD_GUIDE = here("../../../fixtures/editors");
 
 const SETTINGS = {
   "chat.disableAIFeatures": true,

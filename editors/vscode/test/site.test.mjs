@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import * as path from "node:path";
-import { after, before, beforeEach, test } from "node:test";
+import { after, afterEach, before, beforeEach, test } from "node:test";
 import { launch, SERVER, SITE, scratch, write } from "./launch.mjs";
 import { eventually } from "./workbench.mjs";
 
@@ -26,23 +26,45 @@ function ranked(query) {
   return JSON.parse(execFileSync(SERVER, args, { encoding: "utf8" })).results;
 }
 
-/** The list draws only the rows in sight, so the first five are compared. */
+/** The list draws only the rows in sight, so the first four pages are compared. */
 async function showsInOrder(query, shown, expected) {
-  const hits = ranked(query).slice(0, 5);
-  assert.ok(hits.length, `nothing is found for “${query}”`);
+  let hits;
+  // Both sides are asked again, since the editor's searches reach the last stage in the background.
   await eventually(async () => {
-    assert.deepEqual((await code.rows()).slice(0, hits.length).map(shown), hits.map(expected));
+    hits = ranked(query).slice(0, 4);
+    assert.ok(hits.length, `nothing is found for “${query}”`);
+    await shown.ask();
+    await eventually(async () => {
+      const pages = (await code.rows()).filter((row) => row.description);
+      assert.deepEqual(pages.slice(0, hits.length).map(shown.read), hits.map(expected));
+    }, 10_000);
   });
   return hits;
 }
 
-async function search(query) {
-  await code.search(query);
+function search(query) {
   return showsInOrder(
     query,
-    (row) => [row.label, row.description],
+    { ask: () => code.search(query), read: (row) => [row.label, row.description] },
     (hit) => [[hit.title, hit.heading].filter(Boolean).join(" › "), hit.path],
   );
+}
+
+/** Where the active editor's text is drawn, to the pixel. */
+function scrollPosition() {
+  return code.page
+    .locator(".editor-group-container.active .lines-content")
+    .filter({ visible: true })
+    .evaluate((lines) => lines.style.top);
+}
+
+/** Searches, waits for the best hit to be previewed, and presses Escape. */
+async function previewAndEscape(query) {
+  const tabs = await code.tabs();
+  const [best] = await search(query);
+  await code.isAt(path.basename(best.path), best.snippetLine);
+  await code.dismiss();
+  await eventually(async () => assert.deepEqual(await code.tabs(), tabs));
 }
 
 async function showProblems(pattern) {
@@ -56,6 +78,7 @@ before(async () => {
   await code.sees(".statusbar", /Chops: \d+\/\d+ pass/, 300_000);
 });
 beforeEach(() => code.reset());
+afterEach((outcome) => code.showFailure(outcome));
 after(() => close?.());
 
 test("a paraphrase is shown in the server's order, and opens at the passage", async () => {
@@ -70,14 +93,45 @@ test("titles that hold the query do not jump ahead", async () => {
   for (const query of ["deploy", "release", "keys"]) await search(query);
 });
 
-test("the selection is previewed, and Escape goes back", async () => {
-  await code.open("content/concepts/regions.md", 6);
-  const hits = await search("deploy");
-  await code.press("ArrowDown");
-  await code.isAt(path.basename(hits[1].path), hits[1].snippetLine);
-  await code.press("Escape");
-  await code.isAt("regions.md", 6);
-  await eventually(async () => assert.equal(await code.text(".tab .label-name"), "regions.md"));
+test("Escape restores the focus, and the place in every tab", async () => {
+  const scrolled = async (file, line) => {
+    await code.open(file, line);
+    await code.run("View: Keep Editor");
+    const start = await scrollPosition();
+    await code.press("Control+ArrowUp");
+    await eventually(async () => assert.notEqual(await scrollPosition(), start));
+    return scrollPosition();
+  };
+  const inLockfile = await scrolled("content/reference/lockfile.md", 36);
+  const inSignIn = await scrolled("content/start/sign-in.md", 31);
+  // The first hit is in a background tab, the second in no tab, and the third in this one.
+  for (const query of ["frozen_digest", "next_cursor", "whoami"]) {
+    await previewAndEscape(query);
+    await code.isAt("sign-in.md", 31);
+    assert.equal(await scrollPosition(), inSignIn);
+    await code.hasFocusIn(".monaco-editor");
+  }
+  await code.press("Control+PageUp");
+  await code.isAt("lockfile.md", 36);
+  assert.equal(await scrollPosition(), inLockfile);
+});
+
+test("Escape keeps a preview tab, and returns the focus to the Explorer", async () => {
+  await code.open("content/concepts/roles.md");
+  await code.run("View: Keep Editor");
+  await code.explorerRow("regions.md").click();
+  await eventually(async () => assert.deepEqual(await code.tabs(), ["roles.md", "regions.md*?"]));
+  await previewAndEscape("frozen_digest");
+  await code.hasFocusIn(".explorer-folders-view");
+});
+
+test("Escape returns to a Markdown preview", async () => {
+  await code.open("content/concepts/regions.md");
+  await code.press("Control+Shift+v");
+  await code.explains(/A region is a group/);
+  await previewAndEscape("frozen_digest");
+  assert.match((await code.tabs()).join(), /Preview regions\.md\*/);
+  await code.explains(/A region is a group/);
 });
 
 test("a result's buttons explain its rank and save the query", async () => {
@@ -91,21 +145,36 @@ test("a result's buttons explain its rank and save the query", async () => {
   await code.screenshot("vscode-search");
   await click("Why this rank?");
   await code.explains(new RegExp(`“${query}”: ${best.title} is 1st`));
-  await code.screenshot("vscode-explain");
   await search(query);
   await click("Save as a labelled query");
-  await code.sees(".notifications-toasts", /Added the query to fixtures\/queries\.toml/);
+  await code.sees(".notifications-toasts", /Record “keep .* in fixtures\/queries\.toml \(saved\)/);
   assert.ok(read("fixtures/queries.toml").includes(`q = "${query}"\nexpect = ["${best.url}"]`));
+});
+
+test("a page that loses is set beside the winner", async () => {
+  const query = "where do I keep an API key";
+  const [best, second] = ranked(query);
+  await code.open(second.path, second.snippetLine);
+  await code.run("Chops: Explain This Page's Rank");
+  await code.answer(/For which query/, query);
+  const start = (hit) => hit.title.slice(0, 15);
+  await code.explains(new RegExp(`${start(second)}.*\\t${start(best)}.*\\(1st\\)`), "thead");
+  await code.explains(/Score\t[\d.-]+\t[\d.-]+$/, "tbody");
+  await code.run("View: Toggle Primary Side Bar Visibility");
+  await code.screenshot("vscode-explain");
+  await code.run("View: Toggle Primary Side Bar Visibility");
 });
 
 test("the built-in symbol picker keeps the order for one word and for joined words", async () => {
   for (const query of ["deploy", "undo-bad-deploy"]) {
-    await code.run("Go to Symbol in Workspace");
-    await code.sees(".quick-input-widget", /\w/);
-    await code.input.fill(`#${query}`);
+    const ask = async () => {
+      await code.run("Go to Symbol in Workspace");
+      await code.sees(".quick-input-widget", /\w/);
+      await code.input.fill(`#${query}`);
+    };
     await showsInOrder(
       query,
-      (row) => row.label,
+      { ask, read: (row) => row.label },
       (hit, index) => `${query} · 0${index + 1} ${hit.title}`,
     );
   }
@@ -142,7 +211,7 @@ test("an unsaved edit that loses a query is seen everywhere, until it is undone"
   await code.run("View: Toggle Panel Visibility");
   await code.open(file, 2);
   await code.sees(LENS, new RegExp(`^(?!${lensBefore})✗`));
-  await code.hover(/Fails “frozen_digest”/);
+  await code.hover(/Fails “frozen_digest”|“frozen_digest”: ✗/);
 
   await code.run("Chops: Show Labelled Queries");
   const row = (name) => code.page.locator(".test-explorer .monaco-list-row", { hasText: name });
@@ -194,14 +263,10 @@ test("a new page's title stays text, and its lens prompts for a query", async ()
   assert.equal((await code.rows())[0].label, ODD_TITLE);
   await code.open("content/guides/wombat.md");
   await code.clickLens(/add one/);
-  await code.sees(".quick-input-widget", /What would a reader type/);
-  await code.input.fill("wombat homes");
-  await code.press("Enter");
+  await code.answer(/What would a reader type/, "wombat homes");
   await eventually(() => assert.match(read("fixtures/queries.toml"), /q = "wombat homes"/));
   await code.run("Chops: Explain This Page's Rank");
-  await code.sees(".quick-input-widget", /For which query/);
-  await code.input.fill("wombat burrows");
-  await code.press("Enter");
+  await code.answer(/For which query/, "wombat burrows");
   await code.explains(/\$\(zap\) \[Wombat\]\(command:[\w.]+\) <b>burrows<\/b> is 1st/);
 });
 

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 
-const PATIENCE = 90_000;
+const PATIENCE = Number(process.env.PATIENCE ?? 90) * 1000;
 
 /** Repeats `check` until it stops throwing. */
 export async function eventually(check, patience = PATIENCE) {
@@ -70,10 +70,80 @@ export class Workbench {
     });
   }
 
+  /** Closes whatever is open. A search closes only once its previews have. */
+  async dismiss() {
+    await this.press("Escape");
+    await this.input.waitFor({ state: "hidden", timeout: 5000 });
+  }
+
+  /** Chooses the row of the open picker that holds `text`. */
+  async choose(text) {
+    await this.page.locator(".quick-input-list .monaco-list-row", { hasText: text }).click();
+  }
+
+  async answer(prompt, text) {
+    await this.sees(".quick-input-widget", prompt);
+    await this.input.fill(text);
+    await this.press("Enter");
+  }
+
+  async click(button) {
+    await eventually(() =>
+      this.page.getByRole("button", { name: button, exact: true }).first().click(),
+    );
+  }
+
+  /** Runs the quick fix at the cursor whose title matches. */
+  async fix(title) {
+    await this.until(() => this.press("Escape", "Control+."), ".action-widget", title);
+    const row = this.page.locator(".action-widget .monaco-list-row", { hasText: title }).first();
+    // The menu ignores the mouse until it has moved.
+    const { x, y } = await row.boundingBox();
+    await this.page.mouse.move(x + 40, y + 10, { steps: 3 });
+    await row.click();
+  }
+
+  explorerRow(name) {
+    const label = this.page.getByText(name, { exact: true });
+    return this.page.locator(".explorer-folders-view .monaco-list-row", { has: label });
+  }
+
+  /** Renames a file or folder in the Explorer, without opening it. */
+  async rename(name, to) {
+    const box = this.page.locator(".explorer-folders-view input");
+    await eventually(async () => {
+      await this.press("Escape");
+      await this.explorerRow(name).click({ button: "right" });
+      await this.page.getByRole("menuitem", { name: "Rename" }).waitFor({ timeout: 5000 });
+      await this.press("Escape", "F2");
+      await box.waitFor({ timeout: 5000 });
+      assert.equal(await box.inputValue(), name);
+    });
+    await box.fill(to);
+    await box.press("Enter");
+  }
+
+  /** Each tab's name, with a mark on the active one and on a preview tab. */
+  tabs() {
+    return this.page.locator(".tab").evaluateAll((all) =>
+      all.map((tab) => {
+        const marks = [tab.matches(".active") && "*", tab.querySelector(".italic") && "?"];
+        return tab.querySelector(".label-name").textContent + marks.filter(Boolean).join("");
+      }),
+    );
+  }
+
+  hasFocusIn(selector) {
+    return eventually(async () => {
+      assert.ok(await this.page.evaluate((s) => !!document.activeElement.closest(s), selector));
+    });
+  }
+
   /** Types into Quick Open, and accepts the first row once it is the one wanted. */
   async quickOpen(text, wanted) {
     await eventually(async () => {
-      await this.press("Escape", "F1");
+      await this.dismiss();
+      await this.press("F1");
       await this.input.fill(text, { timeout: 5000 });
       await eventually(async () => {
         const { label } = (await this.rows())[0];
@@ -107,7 +177,8 @@ export class Workbench {
   async search(query) {
     await this.until(
       async () => {
-        await this.press("Escape", "Control+k", "/");
+        await this.dismiss();
+        await this.press("Control+k", "/");
         await this.page.getByPlaceholder("Search the docs").waitFor({ timeout: 5000 });
       },
       ".quick-input-list",
@@ -129,13 +200,14 @@ export class Workbench {
     await eventually(() => lens.filter({ visible: true }).first().click());
   }
 
-  /** Waits for the explanation panel, which is a frame within a frame. */
-  explains(pattern) {
-    const body = this.page
-      .frameLocator("iframe.webview")
-      .frameLocator("#active-frame")
-      .locator("body");
-    return eventually(async () => assert.match(await body.innerText(), pattern));
+  /** A panel or a Markdown preview, which is a frame within a frame. */
+  get webview() {
+    return this.page.frameLocator("iframe.webview").frameLocator("#active-frame");
+  }
+
+  explains(pattern, part = "body") {
+    const shown = this.webview.locator(part);
+    return eventually(async () => assert.match(await shown.innerText(), pattern));
   }
 
   async reset() {
@@ -145,6 +217,13 @@ export class Workbench {
       assert.equal(await this.text(".tabs-container"), "");
     });
     await this.run("Notifications: Clear All Notifications");
+  }
+
+  /** The runner holds a failure's cause back until the whole run has ended. */
+  async showFailure({ name, error }) {
+    if (!error) return;
+    console.error(error.cause?.stack ?? error.stack);
+    await this.screenshot(`failed ${name}`);
   }
 
   /** With SCREENSHOTS set to a folder, saves a picture there. */
