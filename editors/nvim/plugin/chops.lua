@@ -21,6 +21,7 @@ vim.api.nvim_create_autocmd('LspAttach', {
     local client = vim.lsp.get_client_by_id(event.data.client_id)
     if client and client.name == 'chops' then
       require('chops.lenses').enable(event.buf)
+      require('chops.saving').watch(client)
     end
   end,
 })

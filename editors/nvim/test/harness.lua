@@ -73,15 +73,33 @@ function M.float(part)
   vim.api.nvim_win_close(vim.b.lsp_floating_preview, true)
 end
 
---- The command line's results, as the file and line that a picker should offer.
+--- The command line's results, as each file and line that a picker should offer.
 function M.ranked(query)
   local command = { vim.lsp.config.chops.cmd[1], 'search', '--json', '--limit', '20', query }
   local hits = vim.json.decode(vim.system(command, { cwd = M.root }):wait().stdout).results
   assert(#hits > 0, 'nothing is found for ' .. query)
-  return vim.tbl_map(function(hit)
-    return { M.root .. '/' .. hit.path, hit.snippetLine }
-  end, hits),
-    hits
+  local places, labels = {}, {}
+  for _, hit in ipairs(hits) do
+    for index, section in ipairs(hit.sections) do
+      local line = index == 1 and hit.snippetLine or section.line
+      table.insert(places, { M.root .. '/' .. hit.path, line })
+      table.insert(labels, index == 1 and hit.title or '  › ' .. section.heading)
+    end
+  end
+  return places, labels
+end
+
+function M.quickfix()
+  return vim.tbl_map(function(item)
+    return { vim.api.nvim_buf_get_name(item.bufnr), item.lnum }
+  end, vim.fn.getqflist())
+end
+
+--- A copy of a folder of fixtures.
+function M.copy(fixture)
+  local folder = vim.fn.tempname()
+  assert(vim.system({ 'cp', '-R', M.fixtures .. '/' .. fixture, folder }):wait().code == 0)
+  return vim.uv.fs_realpath(folder)
 end
 
 local function reset()
@@ -96,13 +114,15 @@ local function reset()
 end
 
 function M.run(here, specs)
-  M.root = vim.fn.tempname()
-  assert(vim.system({ 'cp', '-R', here .. '/../../../fixtures/site', M.root }):wait().code == 0)
-  M.root = vim.uv.fs_realpath(M.root)
+  M.fixtures = here .. '/../../../fixtures'
+  M.root = M.copy('site')
   vim.notify = function(message)
     table.insert(M.messages, message)
   end
   vim.tbl_map(require, specs)
+  tests = vim.tbl_filter(function(test)
+    return test.name:find(vim.env.ONLY or '', 1, true)
+  end, tests)
   local failures = 0
   for _, test in ipairs(tests) do
     reset()

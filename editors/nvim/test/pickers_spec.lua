@@ -55,7 +55,7 @@ t.test('Telescope gets live hits, and a sorter that keeps their order', function
   t.equal({ picker.default_text, picker.sorter }, { 'first words', 'keeps order' })
   offers_in_order(picker.finder.fn, function(hit)
     local entry = picker.finder.entry_maker(hit)
-    t.contains(entry:display(), '  content/')
+    t.contains(entry:display(), hit.label .. '  ' .. hit.path)
     return { entry.filename, entry.lnum }
   end)
 end)
@@ -69,7 +69,7 @@ t.test('fzf-lua gets live hits, whichever way it passes the query', function()
   end)
   t.equal(picker.query, 'first words')
   offers_in_order(picker.contents, function(entry)
-    local file, line = entry:match('^(.-):(%d+):1: %S')
+    local file, line = entry:match('^(.-):(%d+):1: +%S')
     return { t.root .. '/' .. file, tonumber(line) }
   end)
   t.equal(picker.contents({ QUERIES[2] }), picker.contents(QUERIES[2]))

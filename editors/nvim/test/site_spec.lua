@@ -2,12 +2,6 @@ local t = require('harness')
 
 local PARAPHRASE = 'make my app handle more traffic'
 
-local function quickfix()
-  return vim.tbl_map(function(item)
-    return { vim.api.nvim_buf_get_name(item.bufnr), item.lnum }
-  end, vim.fn.getqflist())
-end
-
 local function diagnostics(code)
   return vim.tbl_filter(function(diagnostic)
     return diagnostic.source == 'chops' and diagnostic.code == code
@@ -40,13 +34,13 @@ end
 t.test('a paraphrase is listed in order, and opens at the passage', function()
   t.open('content/concepts/regions.md')
   for _, query in ipairs({ 'deploy', PARAPHRASE }) do
-    local expected, hits = t.ranked(query)
+    local expected, labels = t.ranked(query)
     vim.cmd('ChopsSearch ' .. query)
     t.eventually(function()
-      t.equal(quickfix(), expected)
+      t.equal(t.quickfix(), expected)
     end)
-    for row, hit in ipairs(hits) do
-      t.contains(vim.fn.getline(row), hit.title)
+    for row, label in ipairs(labels) do
+      t.contains(vim.fn.getline(row), label)
     end
     vim.cmd('normal \r')
     t.equal({ vim.api.nvim_buf_get_name(0), vim.fn.line('.') }, expected[1])
@@ -58,7 +52,7 @@ t.test('search prompts, and works from a buffer that has no server', function()
   answer(PARAPHRASE)
   vim.cmd('ChopsSearch')
   t.eventually(function()
-    t.equal(quickfix(), expected)
+    t.equal(t.quickfix(), expected)
   end)
   t.equal(#vim.lsp.get_clients({ name = 'chops' }), 1)
   vim.cmd('ChopsSearch "zzyzx qqq"')
@@ -96,7 +90,7 @@ t.test('an unsaved edit that loses a query is seen everywhere, until it is undon
   end)
   vim.cmd('ChopsEval')
   t.told('labelled queries pass')
-  t.equal(quickfix()[1], { t.root .. '/fixtures/queries.toml', 4 })
+  t.equal(t.quickfix()[1], { t.root .. '/fixtures/queries.toml', 4 })
   t.equal(vim.fn.getqflist()[1].type, 'E')
   vim.cmd('cclose | silent undo')
   t.eventually(function()
@@ -126,7 +120,7 @@ t.test('a query is recorded and written, but unsaved work is left unwritten', fu
   t.open('content/concepts/regions.md')
   answer('where are the "servers" | 100%')
   vim.cmd('ChopsAddQuery')
-  t.told('added the query to fixtures/queries.toml')
+  t.told('for this page in fixtures/queries.toml (written)')
   t.contains(t.read('fixtures/queries.toml'), 'servers')
   t.contains(t.read('fixtures/queries.toml'), '| 100%')
 
@@ -146,7 +140,7 @@ t.test("in a plain folder, a page's lens prompts and creates the queries file", 
   local client = t.open('guide.md')
   answer('how to begin')
   client:exec_cmd(lens('add one'))
-  t.told('added the query')
+  t.told('(written)')
   t.contains(t.read('fixtures/queries.toml'), 'q = "how to begin"')
   lens('✓ 1 of 1')
   client:stop()
@@ -167,7 +161,7 @@ t.test('Marksman and chops both serve one buffer', function()
   local expected = t.ranked(PARAPHRASE)
   vim.cmd('ChopsSearch ' .. PARAPHRASE)
   t.eventually(function()
-    t.equal(quickfix(), expected)
+    t.equal(t.quickfix(), expected)
   end)
   marksman:stop()
 end)

@@ -38,15 +38,12 @@ end
 function M.list_failures(client)
   local told = false
   local function poll()
-    server.request(client, 'chops/status', vim.empty_dict(), function(status)
-      if status.ready then
-        return server.request(client, 'chops/cases', vim.empty_dict(), function(result)
-          return result.pending and vim.defer_fn(poll, POLL_INTERVAL) or report(result.cases)
-        end)
-      end
-      if not told and server.optional(status.activity) then
+    server.request(client, 'chops/cases', vim.empty_dict(), function(result)
+      if not result.pending then
+        return report(result.cases)
+      elseif not told then
         told = true
-        server.tell('waiting for the server: ' .. status.activity)
+        server.tell('running the labelled queries')
       end
       vim.defer_fn(poll, POLL_INTERVAL)
     end)

@@ -14,9 +14,10 @@ local PICKERS = {
   { name = 'quickfix' },
 }
 
+--- A page at its best passage, or under it another of its sections that answers.
 ---@class chops.Hit
----@field file string
----@field path string From the root.
+---@field file string The file to open, which for included text is the partial.
+---@field path string The page's, from the root. Empty for a further section.
 ---@field line integer
 ---@field label string The title and the section.
 ---@field snippet string
@@ -33,15 +34,27 @@ local function find(client, query)
     server.tell(reply and reply.err.message or 'the server is not answering', vim.log.levels.WARN)
     return {}
   end
-  return vim.tbl_map(function(hit)
-    return {
-      file = vim.uri_to_fname(hit.uri),
-      path = one_line(hit.path),
-      line = hit.snippetLine,
-      label = one_line(hit.title .. (hit.heading ~= '' and ' › ' .. hit.heading or '')),
-      snippet = one_line(hit.snippet),
-    }
-  end, reply.result.results)
+  local hits = {}
+  for _, page in ipairs(reply.result.results) do
+    table.insert(hits, {
+      file = vim.uri_to_fname(page.uri),
+      path = one_line(page.path),
+      line = page.snippetLine,
+      label = one_line(page.title .. (page.heading ~= '' and ' › ' .. page.heading or '')),
+      snippet = one_line(page.snippet),
+    })
+    for _, section in ipairs(vim.list_slice(page.sections, 2)) do
+      table.insert(hits, {
+        file = vim.uri_to_fname(section.uri),
+        path = '',
+        line = section.line,
+        label = '  › '
+          .. one_line(section.heading ~= '' and section.heading or 'Top of the page'),
+        snippet = '',
+      })
+    end
+  end
+  return hits
 end
 
 --- The name of the picker to use; or nil, and what is wrong with the user's choice.

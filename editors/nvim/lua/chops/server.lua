@@ -48,6 +48,7 @@ function M.with_client(action)
   if not (client and client.initialized) then
     return M.tell('the server did not start. See :checkhealth chops', vim.log.levels.ERROR)
   end
+  require('chops.saving').watch(client)
   action(client)
 end
 
