@@ -1,4 +1,4 @@
-# Both always run: a deleted page, a site config or an included file of any type can change the
+# All always run: a deleted page, a site config or an included file of any type can change the
 # result, and no file pattern matches them all.
 - id: chops-check
   name: chops-lsp check
@@ -11,6 +11,13 @@
   name: chops-lsp regressions
   description: Refuse a commit that costs a page its labelled query.
   entry: chops-lsp eval --against HEAD
+  language: python
+  always_run: true
+  pass_filenames: false
+- id: chops-diff
+  name: chops-lsp diff
+  description: Refuse a commit that buries an answer. Needs no labelled queries.
+  entry: chops-lsp diff HEAD
   language: python
   always_run: true
   pass_filenames: false

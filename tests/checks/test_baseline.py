@@ -51,6 +51,13 @@ def test_the_labels_of_another_file_are_read_as_they_were(site):
     assert run(site, "eval", "--against", "HEAD", "--queries", site / "other.toml").exit_code == 1
 
 
+def test_a_label_changed_for_the_worse_is_shown_on_the_case_alone(site):
+    commit(site)
+    write(site, {QUERIES: cases(("limescale", "/pots/"))})
+    assert "is no longer what the case expects" in regressions(site)
+    assert {finding["path"] for finding in run_json(site, "check")["findings"]} == {QUERIES}
+
+
 def test_a_new_label_is_judged_on_the_page_as_it_was_before_its_move(site):
     commit(site)
     (site / "docs/kettles.md").unlink()

@@ -101,7 +101,7 @@ def test_git_says_why_it_refuses_a_repository(site, monkeypatch):
 
 def test_the_hooks_run_whatever_was_changed():
     hooks = yaml.safe_load((FIXTURES.parent / ".pre-commit-hooks.yaml").read_text())
-    assert [hook["always_run"] for hook in hooks] == [True, True]
+    assert {hook["always_run"] for hook in hooks} == {True}
 
 
 @pytest.mark.parametrize(

@@ -72,6 +72,7 @@ async def found(client, query):
 
 async def test_each_tool_is_read_only_and_gives_its_commands_json(site):
     commit(site)
+    (site / "docs/kettles.md").rename(site / "docs/boilers.md")
     before = sorted(site.rglob("*"))
     async with agent(site) as client:
         tools = (await client.list_tools()).tools
@@ -82,6 +83,7 @@ async def test_each_tool_is_read_only_and_gives_its_commands_json(site):
             ("explain", {"query": "boil", "page": "/pots/"}, ["explain", "boil", "/pots/"]),
             ("check", {}, ["check"]),
             ("evaluate", {"against": "HEAD"}, ["eval", "--against", "HEAD"]),
+            ("diff", {}, ["diff", "HEAD"]),
         ]:
             assert await call(client, tool, **arguments) == run_json(site, *command)
     assert sorted(site.rglob("*")) == before

@@ -143,6 +143,9 @@ def _regression_findings(regression: Regression) -> Iterator[Finding]:
         regression.winner,
     ]
     shown = places if regression.winner_edited else places[:2]
+    after = regression.after
+    if regression.loser and regression.loser.path in set(after.top[:1]) - set(after.expected):
+        shown = places[:1]  # The page still wins, so it is the label that changed.
     for place in filter(None, shown):
         related = tuple(other for other in places if other and other is not place)
         message = regression.told_on(place.path)
