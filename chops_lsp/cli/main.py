@@ -23,6 +23,10 @@ _QUERY_IS_TEXT = {"ignore_unknown_options": True}
 
 
 class _Group(click.Group):
+    def add_command(self, cmd: click.Command, name: str | None = None) -> None:
+        cmd.short_help = cmd.get_short_help_str(sys.maxsize)  # The first sentence, uncut.
+        super().add_command(cmd, name)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
