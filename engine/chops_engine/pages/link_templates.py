@@ -1,10 +1,12 @@
 """Fills in the template tags in a link's target, whose spaces would keep it from being a link."""
 
+import functools
 import re
 
 from .withheld import outside_code
 
 _TAG = r"\{[{%][^{}\n]*+(?:\}\}|(?<=%)\})"
+_TAGS = re.compile(_TAG)
 _PATH = (
     r"""\{\{[<%]? *+(?:(?:rel)?ref ++)?["']([^"'\s]++)["']"""
     r"|\{%-? *+(?:link ++(\S++)|post_url ++(\S++))"
@@ -13,14 +15,16 @@ _OWN_ADDRESS = r"\{\{-? *+site\.(?:baseurl|url)\b"
 _ELSEWHERE = "unknown://"
 
 
-def _filled(tag: re.Match[str]) -> str:
-    if path := re.match(_PATH, tag[0]):
+@functools.lru_cache
+def _filled(tag: str) -> str:
+    if path := re.match(_PATH, tag):
         return path[1] or (f"/{path[2].lstrip('/')}" if path[2] else f"/_posts/{path[3]}.md")
-    return "" if re.match(_OWN_ADDRESS, tag[0]) else _ELSEWHERE
+    return "" if re.match(_OWN_ADDRESS, tag) else _ELSEWHERE
 
 
 _rewrite = outside_code(
-    rf"\](?:\(|: ++){_TAG}(?:[^\s(){{}}]++|{_TAG})*+", lambda target: re.sub(_TAG, _filled, target)
+    rf"\](?:\(|: ++){_TAG}(?:[^\s(){{}}]++|{_TAG})*+",
+    lambda target: _TAGS.sub(lambda tag: _filled(tag[0]), target),
 )
 
 

@@ -8,11 +8,12 @@ from .dialects import TAG
 MARK = "data-search-exclude"
 _MARKS = (MARK, "data-pagefind-ignore", "data-chops-ignore")
 
-CODE = (
-    r"^[ \t>]*+(?:(?:[-*+:]|\d++[.)]) ++)?(?P<fence>`{3,}+|~{3,}+)[^`\n]*+$"
+_FENCED = (
+    r"[ \t>]*+(?:(?:[-*+:]|\d++[.)]) ++)?(?P<fence>`{3,}+|~{3,}+)[^`\n]*+$"
     r"(?:\n(?![ \t>]*+(?P=fence)[`~]*+[ \t]*+$).*+)*+(?:\n.*+)?"
-    r"|(?<!`)(?P<ticks>`{1,3}+)(?!`)(?:[^`\n]++|(?!(?P=ticks)(?!`))`++){1,50}+(?P=ticks)"
 )
+_INLINE = r"`(?<!``)(?P<more>`{0,2}+)(?!`)(?:[^`\n]++|(?!`(?P=more)(?!`))`++){1,50}+`(?P=more)"
+CODE = f"^{_FENCED}|{_INLINE}"
 """Matches fenced and inline code, so that a pattern which starts with it can pass over both."""
 
 # A ruby reading stands between the letters of its word, and `<head>` holds no content.
@@ -33,9 +34,13 @@ def blank(text: str) -> str:
 def outside_code(pattern: str, replace: Callable[[str], str] = blank) -> Callable[[str], str]:
     """A function that replaces each match of `pattern` that does not start in code."""
 
+    def replaced(match: re.Match[str]) -> str:
+        return match[0] if match["found"] is None else replace(match[0])
+
     def rewrite(text: str) -> str:
-        either = f"{CODE}|(?P<found>{pattern})"
-        return re.sub(either, lambda m: replace(m[0]) if m["found"] else m[0], text, flags=re.M)
+        # The search skips ahead when each choice starts with a fixed character.
+        either = f"\n{_FENCED}|{_INLINE}|(?:{pattern})(?P<found>)"
+        return re.sub(either, replaced, f"\n{text}", flags=re.M)[1:]
 
     return rewrite
 
