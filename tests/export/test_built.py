@@ -212,6 +212,13 @@ def test_links_resolve_under_any_base(read):
     assert [route for _, route in found.links] == ["/b"] * 4 + ["/c d"]
 
 
+@pytest.mark.parametrize(
+    ("title", "body"), [("Set up | Docs", TEXT), ("Docs: Set up", f"<h2>Set up</h2>{TEXT}")]
+)
+def test_a_page_with_no_headline_is_not_titled_by_the_sites_name(read, title, body):
+    assert read({"a.html": f"<title>{title}</title>{body}"}).pages[0].title == "Set up"
+
+
 def test_breadcrumbs_come_from_the_theme_where_there_is_no_source(read):
     trail = '<nav aria-label="Breadcrumb"><ol><li>Home<li>Guides<li>A</ol></nav>'
     assert read({"a.html": html("A", trail + TEXT)}).pages[0].breadcrumbs == ["Guides"]

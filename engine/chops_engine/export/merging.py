@@ -69,6 +69,8 @@ def title_of(url: str, html: HtmlPage) -> str:
     headline = _headline(sections) or next((s for s in sections if s.level == 1), None)
     if headline:
         return headline.heading
+    if (first := next((s.heading for s in sections if s.heading), "")) and first in html.title:
+        return first
     return _SITE_NAME.sub("", html.title).strip("| ") or url.strip("/").rpartition("/")[2] or url
 
 

@@ -9,6 +9,7 @@ from selectolax.lexbor import LexborNode as Node
 
 from ..base import limits
 from ..base.strings import composed, visible
+from .defined import is_term, options_in
 from .html_content import HEADINGS, is_chrome, level_of
 from .page import CELL, CODE, HEADER, PROSE, ROW, Section
 
@@ -20,8 +21,6 @@ _INLINE = frozenset({
     "semantics", "small", "span", "strike", "sub", "sup", "time", "tt", "u", "var", "wbr",
 })
 # fmt: on
-_TERM_WORDS = 4
-_OPTION = re.compile(r"^[ \t]*+(?:-\w, )?(--[\w-]++)(?:[ =]\S+)?  +\S", re.M)
 _WORD = re.compile(r"\w")
 _CALLOUT_TITLE = re.compile(r"(?:admonition|alert|aside|block)[-_]*(?:title|heading)", re.I)
 _STOCK_TITLE = re.compile(
@@ -178,7 +177,7 @@ class _Reader:
     def stressed(self, node: Node, depth: int) -> None:
         start = len(self.pieces)
         self.children(node, depth)
-        if len(self.pieces) == start + 1 and self.pieces[-1].count(" ") < _TERM_WORDS:
+        if len(self.pieces) == start + 1 and is_term(self.pieces[-1]):
             self.draft.defined.append(spaced(self.pieces[-1]))
 
     def code(self, node: Node) -> None:
@@ -189,7 +188,7 @@ class _Reader:
                 inner.insert_after("\n")  # Some highlighters end a line with an element alone.
         text = node.text()
         self.flush()
-        self.draft.defined += _OPTION.findall(text) if "--" in text else ()
+        self.draft.defined += options_in(text)
         if self.one_line:
             self.pieces += text, " "
         else:
