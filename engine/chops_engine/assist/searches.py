@@ -98,6 +98,8 @@ def read_searches(file: Path, column: str | None = None, count: str | None = Non
     columns = _columns(file, table, names, column, count)
     queries: dict[str, Searched] = {}
     warnings = []
+    if table.header and not names_column(name := names[columns.query]):
+        warnings.append(f"{file}: the queries are taken from '{name}', its only column of text")
     for row in _without_sums(table, columns, is_matomo=keys[columns.query] in ("label", "keyword")):
         q = " ".join(_FORMULA_GUARD.sub("", composed(row.cell(columns.query))).split())
         if not q or _NO_QUERY.fullmatch(q):
@@ -171,7 +173,7 @@ def _columns(
     every = [at for at in range(len(keys)) if cells[at]]
     addresses = [at for at in every if mostly(at, _ADDRESS.fullmatch)]
     texts = [at for at in every if at not in addresses and not mostly(at, is_figure)]
-    known = [at for at in every if _QUERY.fullmatch(keys[at]) and keys[at] not in _COUNTS]
+    known = [at for at, key in enumerate(keys) if _QUERY.fullmatch(key) and key not in _COUNTS]
     known += [at for at in texts if _QUERY.fullmatch(keys[at]) and at not in known]
     labels = [at for at in texts if keys[at] in _LABELS]
     queries = named(query) if query else known or labels or texts

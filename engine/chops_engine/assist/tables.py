@@ -18,7 +18,7 @@ _SAMPLE_LINES = 200
 _TABULAR = 0.8
 """The share of rows with one number of cells that makes a file a table."""
 _ZIP = b"PK\x03\x04"
-_COMMENT = re.compile(r"#(?:\s|$|--)")
+_COMMENT = re.compile(r"#(?:\s|$|--)|```\w*$")
 _CAMEL_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _WHOLE = re.compile(
     r"\+?(?P<digits>\d{1,3}(?P<mark>[,.'’\s])(?:\d{2,3}(?P=mark))*\d{3}|\d+)(?:[.,]0+)?"

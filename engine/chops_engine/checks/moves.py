@@ -27,7 +27,7 @@ class Move(NamedTuple):
         return {
             "moved": f"{old} has moved to {new}",
             "merged": f"{old} was merged into {new}",
-            "split": f"its answer has moved from {old} to {new}",
+            "split": f"the text has moved from {old} to {new}",
             "readdressed": f"{new} now has the URL {self.new.page.url}",
         }[self.how]
 
