@@ -2,7 +2,7 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -23,13 +23,15 @@ from chops_engine.search.searcher import Searcher
 _L2 = 0.1
 _L2_BETWEEN_KINDS = 0.5
 _L2_LOGISTIC = 0.02
-_EMPTIED = {"keyword": 0.04, "static": 0.014, "contextual": 0.012}
-"""Sets the threshold: the share of real training queries that may return nothing. Words alone
-cannot answer a query whose words the site lacks, so the keyword stage loses little by it."""
+_EMPTIED = {"keyword": 0.025, "static": 0.011, "contextual": 0.009}
+"""Sets the threshold: the share of real training queries that the model may answer with nothing.
+Words alone cannot answer a query in other words, so the keyword stage loses little by it."""
 _SMALL_SITES = (1, 3, 10)
 _TRIED_ON_A_SMALL_SITE = 0.25
-_EITHER_WAY = ("bias", "guessed", "site_size", "average_word", "no_word", "unknown")
+_EITHER_WAY = ("bias", "guessed", "site_size", "average_word", "no_word")
 """The features of relevance that may count against it."""
+_FOR_A_PAGE = ("navigational", "prefix", "typo")
+"""Where labels name sections, a case of these kinds that names none wants the top of its page."""
 _DECIMALS = 3
 
 
@@ -50,20 +52,27 @@ def gather(corpus: Corpus, stage: Stage) -> list[Example]:
     unfitted = {s: _unfitted(s) for s in STAGES}
     searcher = replace(corpus.searcher(stage), weights=unfitted)
     searcher = replace(searcher, settings=searcher.settings.with_knobs({"min_relevance": 0}))
-    labelled = [(case.q, corpus.targets(case)) for case in corpus.training]
-    by_section = any(target.anchor for _, targets in labelled for target in targets)
-    examples = [_example(searcher, q, targets, by_section) for q, targets in labelled]
+    labelled = [(case, corpus.targets(case)) for case in corpus.training]
+    has_sections = _names_a_section(target for _, targets in labelled for target in targets)
+    examples = []
+    for case, targets in labelled:
+        by_section = _names_a_section(targets) or (has_sections and case.kind in _FOR_A_PAGE)
+        examples.append(_example(searcher, case.q, targets, by_section))
 
     rng, index = random.Random(0), searcher.index
     main = [path for path in index.doc_ids if not index.page(path).edition]
-    for q, targets in labelled:
+    for case, targets in labelled:
         if not targets or rng.random() < _TRIED_ON_A_SMALL_SITE:
             kept = [target.page.path for target in targets[:1]]
             kept += rng.sample(main, min(len(main), rng.choice(_SMALL_SITES) - len(kept)))
             small = searcher.updated([], index.doc_ids.keys() - kept)
-            example = _example(small, q, targets[:1], False)
+            example = _example(small, case.q, targets[:1], False)
             examples.append(example and example._replace(small_site=True))
     return list(filter(None, examples))
+
+
+def _names_a_section(targets: Iterable[Target]) -> bool:
+    return any(target.anchor for target in targets)
 
 
 def _unfitted(stage: Stage) -> StageWeights:
@@ -93,7 +102,6 @@ def _example(searcher: Searcher, q: str, targets: list[Target], by_section: bool
 def _section_lists(
     values: Values, paths: list[str], targets: list[Target]
 ) -> Iterator[tuple[Floats, Bools]]:
-    """Where labels name sections, one that names none wants the top of its page."""
     table = np.array(list(values.sections.values())).T
     for page, path in enumerate(paths):
         own = [target for target in targets if target.page.path == path]
@@ -148,9 +156,8 @@ def _fit_relevance(examples: Sequence[Example], emptied: float) -> dict[str, flo
     on_topic = np.array([example.on_topic for example in judged])
     weights = logistic(values, on_topic, _L2_LOGISTIC, np.isin(names, _EITHER_WAY))
     real = [example for example in examples if example.on_topic and not example.small_site]
-    allowed = max(0, int(emptied * len(real)) - sum(example.unheard_of for example in real))
     odds = np.sort((values @ weights)[on_topic & [not each.small_site for each in judged]])
-    weights[names.index("bias")] -= odds[allowed] - 0.01
+    weights[names.index("bias")] -= odds[int(emptied * len(real))] - 0.01
     return _named(names, weights)
 
 

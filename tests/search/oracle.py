@@ -159,13 +159,14 @@ class Page:
             + C.first_pass_coverage * self.site.weigh(lambda term: self.tf(term) > 0)
             + C.first_pass_title * self.bm25f(*TITLES)
             - C.first_pass_edition * bool(self.page.edition)
-            + C.first_pass_meaning * (self.centroid() if self.site.searcher.dense else 0)
+            + C.first_pass_meaning * (self.centroid()[0] if self.site.searcher.dense else 0)
         )
 
     def centroid(self):
+        """Its similarity to the query, and then to each of the query's words."""
         space, scales, _ = self.site.searcher.dense["static"]
         chunks = space.embedder.embed([chunk.text for chunk in space.chunker(self.page)])
-        query = space.embedder.embed_query(self.site.query.text).rows[0].astype(float)
+        query = space.embedder.embed_query(self.site.query.text).rows.T.astype(float)
         return scales.page.closeness(quantise(chunks.sum(axis=0, dtype=float)) @ query / UNIT**2)
 
     # Names: the title, aliases, keywords, slug and headings.
@@ -214,14 +215,12 @@ class Page:
         is_rivalled = C.rival_share * self.bm25f() <= max(rivals, default=0)
         found |= {
             "title": max(s * f for s, f in self.names(*TITLES, Field.SLUG)) ** C.title_power,
-            "narrow": -max(f * (1 - s) for s, f in self.names(Field.TITLE, Field.ALIAS)),
             "keyword": claimed and (self in owners if owners else self.is_called(Field.KEYWORD)),
             "location": site.weigh(
                 lambda t: self.has(t, Field.SLUG, Field.LOCATION) * (1 - self.has(t, *TITLES))
             ),
             "summary": site.weigh(lambda t: self.has(t, *TITLES, Field.TAGS, Field.DESCRIPTION)),
             "page": self.bm25f(),
-            "breadth": math.log1p(sum(each["coverage"] for each in sections if each["has_a_term"])),
             "spelling": -sum(not self.tf(term) for term in identifiers) / max(1, len(identifiers)),
             "links": self.bm25f(Field.LINK),
             "inbound": math.log1p(len(self.linked_from)),
@@ -230,12 +229,16 @@ class Page:
             "age": -page.age,
         }
         if site.searcher.dense:
-            found["centroid"] = max(0, self.centroid())
+            found["centroid"] = max(0, self.centroid()[0])
+            by_word = np.sqrt(np.maximum(self.centroid()[1:], 0))
+            found["centroid_by_word"] = self.word_weights("static") @ by_word
         if read:
             falling = sorted((similar[0] for *_, similar in read), reverse=True)
             found |= {
                 "closest": sum(w * s for w, s in zip(C.chunk_weights, falling, strict=False)),
-                "each_word": max(self.word_weights() @ np.sqrt(s[1:]) for *_, s in read),
+                "each_word": max(
+                    self.word_weights("contextual") @ np.sqrt(s[1:]) for *_, s in read
+                ),
                 "opening": max(similar[0] for number, _, similar in read if number <= 1),
             }
         return found, sections
@@ -250,10 +253,10 @@ class Page:
         similar = np.maximum(scales.passage.closeness(cosines), 0)
         return [(n, chunks[n].section, row) for n, row in zip(numbers, similar, strict=True)]
 
-    def word_weights(self):
+    def word_weights(self, stage):
         site = self.site
         shares = {site.query.terms[term].word: site.shares[term] for term in site.terms}
-        words = site.searcher.dense["contextual"].space.embedder.embed_query(site.query.text).words
+        words = site.searcher.dense[stage].space.embedder.embed_query(site.query.text).words
         roots = np.sqrt([shares.get(word.lower(), max(site.shares)) for word in words])
         return roots / roots.sum()
 
@@ -292,18 +295,34 @@ class Section:
                 best = max(best, share)
         return best**C.passage_power
 
+    def gaps(self):
+        """How far apart each two neighbouring words that matter were typed."""
+        sequence = enumerate(self.site.query.sequence)
+        typed = [(at, term) for at, term in sequence if term in self.site.major]
+        return {(a, b): j - i for (i, a), (j, b) in itertools.pairwise(typed)}
+
+    def chains(self):
+        """Each run of terms that follow each other here as they do in the query."""
+        gaps = self.gaps()
+        for hits in self.major_hits():
+            chain = []
+            for hit in hits:
+                if chain and hit.offset - chain[-1].offset > gaps.get(
+                    (chain[-1].term, hit.term), 0
+                ):
+                    chain = []
+                chain = [*chain, hit]
+                yield [each.term for each in chain]
+
     def phrase(self):
-        site = self.site
-        typed = [(at, term) for at, term in enumerate(site.query.sequence) if term in site.major]
-        gaps = {(a, b): j - i for (i, a), (j, b) in itertools.pairwise(typed)}
-        found = {
-            (one.term, other.term)
-            for hits in self.major_hits()
-            for one, other in itertools.pairwise(hits)
-            if other.offset - one.offset <= gaps.get((one.term, other.term), 0)
-        }
-        weights = {pair: min(site.shares[term] for term in pair) for pair in gaps}
+        found = {pair for chain in self.chains() for pair in itertools.pairwise(chain)}
+        weights = {pair: min(self.site.shares[term] for term in pair) for pair in self.gaps()}
         return sum(weights[pair] for pair in found) / (sum(weights.values()) or 1)
+
+    def verbatim(self):
+        chance, certain = C.verbatim_words
+        longest = max(map(len, self.chains()), default=0)
+        return min(1, max(0, longest - chance) / (certain - chance))
 
     def features(self, read):
         site, page = self.site, self.page
@@ -318,11 +337,10 @@ class Section:
             "section": site.weigh(lambda term: saturate(self.tf(term) + inherited(term))),
             "passage": self.passage(),
             "phrase": self.phrase(),
-            "coverage": site.weigh(lambda t: self.tf(t) + self.in_trail(t) > 0) ** C.coverage_power,
+            "verbatim": self.verbatim(),
             "heading": max((share * fill for share, fill in headings), default=0),
             "trail": site.weigh(self.in_trail),
-            "inner": self.number > 0,
+            "late": -math.log1p(self.number),
             "titled": (self.number == 0) * in_title**C.title_power,
             "chunk": max((s[0] for _, section, s in read if section == self.number), default=0),
-            "has_a_term": any(span.hits for span in self.spans),
         }

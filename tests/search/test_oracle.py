@@ -79,7 +79,10 @@ def test_generated_sites(tmp_path_factory, tiny_model, stage):
     tested = set()
 
     @settings(max_examples=15)
-    @given(st.lists(pages, min_size=len(PATHS), max_size=len(PATHS)), st.lists(texts, min_size=4, max_size=6))
+    @given(
+        st.lists(pages, min_size=len(PATHS), max_size=len(PATHS)),
+        st.lists(texts, min_size=4, max_size=6),
+    )
     def check(texts, queries):
         files = {f"{DOCS}/{path}": text for path, text in zip(PATHS, texts, strict=True)}
         root = write(tmp_path_factory.mktemp("site"), files | {"astro.config.mjs": ""})

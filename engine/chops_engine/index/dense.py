@@ -9,6 +9,7 @@ from ..base.arrays import Bools, Floats, Ints, top_k_by_row
 from ..models.scale import Scales
 from ..text.chunks import Chunk
 from .index import Index
+from .reader import WordSimilarities
 from .vectors import Space
 
 
@@ -85,11 +86,11 @@ class DenseReader(NamedTuple):
         vector = space.embedder.embed_query(text).rows[0]
         return scales.page.closeness(space.to_centroids(self.source, vector))
 
-    def word_similarities(self, text: str) -> Floats:
+    def word_similarities(self, text: str, docs: Ints) -> WordSimilarities:
         space, scales, _ = self.dense
         rows, words = space.embedder.embed_query(text)
-        cosines = space.to_centroids(self.source, rows[1:] if words else rows)
-        return scales.page.closeness(cosines.max(axis=1, initial=-1, where=self.source.live))
+        cosines = space.to_some_centroids(self.source, docs, rows[1:])
+        return WordSimilarities(words, scales.page.closeness(cosines))
 
     def shortlist(self, text: str, docs: Ints, counts: Ints) -> Shortlist:
         """Each page's first chunk, which sums it up, and then its closest others, to its count."""

@@ -70,6 +70,13 @@ class Occurrences(NamedTuple):
         return Occurrences(*[column[rows] for column in self])
 
 
+class WordSimilarities(NamedTuple):
+    words: list[str]
+    """The query's words, as the model splits it."""
+    values: Floats
+    """By word and page."""
+
+
 class Reader(Protocol):
     """Also the query parser's `Vocabulary`."""
 
@@ -133,8 +140,8 @@ class PageVectors(Protocol):
     def similarities(self, text: str, keyword_scores: Floats) -> Floats:
         """To each page's centroid. A reader that approximates is exact where the scores lead."""
 
-    def word_similarities(self, text: str) -> Floats:
-        """For each word of the text, or else for the whole, that of the closest page."""
+    def word_similarities(self, text: str, docs: Ints) -> WordSimilarities:
+        """Each word by itself against the centroids of the pages in ascending `docs`."""
 
     def closest_chunk(self, text: str, doc: int) -> Chunk | None:
         """For an explanation to quote, if chunks have vectors."""

@@ -123,6 +123,12 @@ class Space(NamedTuple):
         dots = [(part.segment.vectors[key].centroids @ queries.T).T for part in index.parts]
         return np.concatenate(dots, axis=-1, dtype=np.float64) / UNIT**2
 
+    def to_some_centroids(self, index: Index, docs: Ints, queries: Floats) -> Floats:
+        """Cosines by query and page, for the pages in ascending `docs`."""
+        key = self.key
+        found = [part.segment.vectors[key].centroids[rows] for part, _, rows in index.by_part(docs)]
+        return (queries @ np.concatenate(found, dtype=np.float32).T).astype(np.float64) / UNIT**2
+
     def to_chunks(self, index: Index, docs: Ints, query: Floats) -> Cosines:
         """The query's cosine to the chunks of the pages in ascending `docs`."""
         key = self.key

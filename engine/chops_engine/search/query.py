@@ -25,6 +25,13 @@ STOP_WORDS = frozenset(
     we were what when where which who why will with without won would you your""".split()  # noqa: SIM905
 )
 
+# Readers ask "how many", and docs answer under "Limits" with a "maximum".
+BOUND_QUESTIONS = frozenset(
+    ["how many", "how much", "how big", "how large", "largest", "biggest", "longest"]
+)
+BOUNDS = ("limit", "maximum", "max")
+"""These count for each other too."""
+
 
 class Limits(NamedTuple):
     min_prefix: int = 2
@@ -45,7 +52,7 @@ class Limits(NamedTuple):
 
 LIMITS = Limits()
 
-Kind = Literal["completion", "compound", "article"]
+Kind = Literal["completion", "compound", "article", "synonym"]
 IsWord = Callable[[str], bool]
 
 
@@ -168,8 +175,9 @@ def parse(text: str, vocabulary: Vocabulary, is_word: IsWord | None) -> Query:
     numbers = {term.stem: number for number, term in enumerate(terms)}
     sequence = [numbers[analyzer.stem(word.searched)] for word in words]
     expansions: dict[str, Expansion] = {}
-    for word, term in zip(words, sequence, strict=True):
-        for other, kind in word.expansions:
+    for at, (word, term) in enumerate(zip(words, sequence, strict=True)):
+        previous = words[at - 1].searched if at else ""
+        for other, kind in [*word.expansions, *reader.synonyms(previous, word.searched)]:
             if (stem := analyzer.stem(other)) not in numbers:
                 expansions.setdefault(stem, Expansion(term, other, stem, kind, word.is_absent))
     return Query(
@@ -272,6 +280,10 @@ class _Reader:
         if is_doubtful and (correction := self.correction(word)):
             return [_Word(correction, correction, corrected_from=word)]
         return _as_typed(self.parts(word) or [word])
+
+    def synonyms(self, previous: str, word: str) -> list[tuple[str, Kind]]:
+        asks = word in BOUNDS or not BOUND_QUESTIONS.isdisjoint([word, f"{previous} {word}"])
+        return [(each, "synonym") for each in BOUNDS if asks and self.occurs(each)]
 
     def completions(self, word: str) -> list[str]:
         if len(word) < LIMITS.min_prefix:

@@ -42,6 +42,8 @@ def text_rules(analyzer: Analyzer) -> dict[str, Any]:
         "plainLetters": patterns.PLAIN_LETTERS,
         "compounds": analyzer.compounds,
         "stopWords": " ".join(sorted(query.STOP_WORDS)),
+        "boundQuestions": sorted(query.BOUND_QUESTIONS),
+        "bounds": list(query.BOUNDS),
         "limits": {
             "longestWord": patterns.LONGEST_WORD,
             "minPrefix": query.LIMITS.min_prefix,

@@ -6,7 +6,7 @@ import { best, compare, isAscii, length, pieces } from "./strings";
 /** Words, with the number of pages that hold each. */
 export type Counts = Map<string, number>;
 export type IsWord = (word: string) => Promise<boolean>;
-type Kind = "completion" | "compound" | "article";
+type Kind = "completion" | "compound" | "article" | "synonym";
 
 export interface Vocabulary {
   spellings(stem: string): Promise<Counts>;
@@ -102,9 +102,10 @@ export async function parse(
   const sequence = searched.map((word) => stems.indexOf(analyzer.stem(word)));
   const expansions: Expansion[] = [];
   const corrections = new Map<string, string>();
+  const synonyms = await all(searched, (word, at) => reader.synonyms(searched[at - 1] ?? "", word));
   words.forEach((each, at) => {
     if (each.correctedFrom) corrections.set(each.correctedFrom, each.searched);
-    for (const [word, kind] of each.expansions ?? []) {
+    for (const [word, kind] of [...(each.expansions ?? []), ...(synonyms[at] ?? [])]) {
       const stem = analyzer.stem(word);
       if (stems.includes(stem)) continue;
       stems.push(stem);
@@ -153,6 +154,14 @@ class Reader {
     this.#vocabulary = vocabulary;
     this.#isWord = isWord;
     this.#stopWords = pieces(analyzer.rules.stopWords);
+  }
+
+  async synonyms(previous: string, word: string): Promise<[string, Kind][]> {
+    const { bounds, boundQuestions } = this.#analyzer.rules;
+    const asks = [word, `${previous} ${word}`].some((each) => boundQuestions.includes(each));
+    if (!asks && !bounds.includes(word)) return [];
+    const found = await all(bounds, (each) => this.#spellings(each));
+    return bounds.filter((_, at) => found[at]?.size).map((each) => [each, "synonym"]);
   }
 
   /** One term for each stem. It is minor only if all of its words are. */

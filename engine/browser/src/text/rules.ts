@@ -5,6 +5,8 @@ export interface TextRules {
   plainLetters: Record<string, string>;
   compounds: boolean;
   stopWords: string;
+  boundQuestions: string[];
+  bounds: string[];
   limits: Record<LimitName, number>;
 }
 

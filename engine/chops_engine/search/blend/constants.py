@@ -62,7 +62,8 @@ class Constants:
     """In words: about a sentence, or a table row."""
     passage_power: int = 3
     title_power: int = 4
-    coverage_power: int = 4
+    verbatim_words: tuple[int, int] = (2, 5)
+    """So many words in a row may be chance, and so many are a quotation."""
     chunk_weights: tuple[float, ...] = (1 / 3, 1 / 3, 1 / 6, 1 / 6)
     rival_share: float = 0.9
     """A main page with this share of an edition's BM25F fits the words as well."""

@@ -100,8 +100,9 @@ def _text(values: Values, at: int, page: Page) -> tuple[str, int]:
     stems = [
         stem for stem, term in zip(terms.stems, terms.term_of, strict=True) if terms.major[term]
     ]
-    for name in ("section", "passage"):
-        if blocks := list(page.sections[_best_section(values, at, name)[0]].blocks()):
+    for name in ("verbatim", "section", "phrase"):
+        section, fit = _best_section(values, at, name)
+        if fit and (blocks := list(page.sections[section].blocks())):
             text, highlights, block = excerpts.excerpt(blocks, stems, terms.reader.analyzer)
             if highlights:
                 return text, blocks[block].line

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...base.arrays import Floats, max_by, sum_by
+from ...base.arrays import Floats, max_by
 from ...base.stages import Stage
 from ...index.fields import Field
 from .. import bm25
@@ -36,14 +36,17 @@ class Feature(NamedTuple):
 
 FEATURES: dict[str, Feature] = {}
 
-_BY_WORDS = ("section", "passage", "phrase", "heading", "title", "location", "links", "inbound")
+_BY_WORDS = (
+    *("section", "passage", "phrase", "verbatim", "heading"),
+    *("title", "location", "links", "inbound", "news"),
+)
 PAGE_FEATURES: dict[Stage, tuple[str, ...]] = {
-    "keyword": (*_BY_WORDS, "news", "page", "summary"),
-    "static": (*_BY_WORDS, "news", "page", "centroid"),
-    "contextual": (*_BY_WORDS, "news", "breadth", "narrow", "closest", "each_word", "opening"),
+    "keyword": (*_BY_WORDS, "page", "summary"),
+    "static": (*_BY_WORDS, "page", "centroid", "centroid_by_word"),
+    "contextual": (*_BY_WORDS, "closest", "each_word", "opening"),
 }
 """What orders the pages, besides the features whose weights are fixed."""
-_WITHIN_PAGE = ("section", "passage", "phrase", "heading", "trail", "coverage", "inner", "titled")
+_WITHIN_PAGE = ("section", "phrase", "verbatim", "heading", "trail", "titled", "late")
 SECTION_FEATURES: dict[Stage, tuple[str, ...]] = {
     "keyword": _WITHIN_PAGE,
     "static": _WITHIN_PAGE,
@@ -83,13 +86,20 @@ def passage(m: Matches) -> Floats:
 
 @_feature(TEXT, "words side by side, as in the query", by_section=True)
 def phrase(m: Matches) -> Floats:
-    holds, weights = m.pairs()
-    return np.asarray(holds @ (weights / weights.sum()))
+    """The share of the query's pairs of words that it has, each weighed by its commoner word."""
+    pairs = m.pairs
+    holds = np.zeros((len(m.pages), len(pairs.weights)))
+    holds[pairs.rows[pairs.is_pair], pairs.numbers[pairs.is_pair]] = 1
+    return np.asarray(holds @ (pairs.weights / pairs.weights.sum()))
 
 
-@_feature(TEXT, "nearly every word in one section", by_section=True)
-def coverage(m: Matches) -> Floats:
-    return (m.in_reach @ m.shares) ** CONSTANTS.coverage_power
+@_feature(TEXT, "a long stretch of the query, word for word", by_section=True)
+def verbatim(m: Matches) -> Floats:
+    """The longest chain of pairs, as when a message is pasted with the user's own names in it."""
+    chains = (~m.pairs.is_pair).cumsum()
+    words = max_by(m.pairs.rows, np.bincount(chains)[chains] * 1.0, len(m.pages))
+    chance, certain = CONSTANTS.verbatim_words
+    return np.minimum(np.maximum(words - chance, 0) / (certain - chance), 1)
 
 
 @_feature(HEADING, "a heading like the query", by_section=True)
@@ -104,10 +114,10 @@ def trail(m: Matches) -> Floats:
     return m.in_trail @ m.shares
 
 
-@_feature(KIND, "a section of its own", by_section=True)
-def inner(m: Matches) -> Floats:
-    """The top of a page mentions much that a later section explains."""
-    return (m.sections > 0) * 1.0
+@_feature(KIND, "standing far down the page", by_section=True)
+def late(m: Matches) -> Floats:
+    """A page explains a thing before it mentions it in passing."""
+    return -np.log1p(m.sections)
 
 
 @_feature(TITLE, "a title that says it all", by_section=True)
@@ -127,14 +137,6 @@ def title(m: Matches) -> Floats:
     names = m.names
     fit = (names.fields != Field.HEADING) * names.share * names.fill
     return max_by(names.pages, fit, len(m.docs)) ** CONSTANTS.title_power
-
-
-@_feature(TITLE, "a title that names only a part of the query")
-def narrow(m: Matches) -> Floats:
-    """Against a title such as "Month", which is a passing word of a longer query."""
-    names = m.names
-    misfit = (names.fields <= Field.ALIAS) * names.fill * (1 - names.share)
-    return -max_by(names.pages, misfit, len(m.docs))
 
 
 @_feature(TITLE, "the query as a keyword, or as the title that overrides another page's keyword")
@@ -162,11 +164,6 @@ def summary(m: Matches) -> Floats:
 @_feature(TEXT, "the words throughout the page")
 def page(m: Matches) -> Floats:
     return m.terms.bm25f[m.docs]
-
-
-@_feature(TEXT, "the words in several sections")
-def breadth(m: Matches) -> Floats:
-    return np.log1p(sum_by(m.pages, coverage(m) * m.own_tf.any(axis=1), len(m.docs)))
 
 
 @_feature(TEXT, "lacking a flag or identifier as it was typed")
@@ -214,6 +211,12 @@ def centroid(m: Matches) -> Floats:
     return np.maximum(m.centroids[m.docs], 0)
 
 
+@_feature(MEANING, "a subject near in meaning to each word of the query")
+def centroid_by_word(m: Matches) -> Floats:
+    words, similarities = m.centroids_by_word
+    return m.word_weights(words) @ np.sqrt(np.maximum(similarities, 0))
+
+
 @_feature(MEANING, "passages like the query in meaning")
 def closest(m: Matches) -> Floats:
     """A weighted mean of the closest chunks, which one lucky chunk cannot carry."""
@@ -228,10 +231,8 @@ def each_word(m: Matches) -> Floats:
     """Square roots favour a chunk that is somewhat close to every word over one close to one."""
     assert m.passages
     similarities = m.passages.similarities
-    shares = dict(zip((term.word for term in m.terms.query.terms), m.shares.tolist(), strict=True))
-    usual = max(shares.values())
-    weights = np.sqrt([shares.get(word.lower(), usual) for word in similarities.words])
-    return np.asarray((np.sqrt(similarities.by_word) @ (weights / weights.sum())).max(axis=1))
+    by_chunk = np.sqrt(similarities.by_word) @ m.word_weights(similarities.words)
+    return np.asarray(by_chunk.max(axis=1))
 
 
 @_feature(MEANING, "a title, description or opening with a like meaning")

@@ -14,6 +14,7 @@ import numpy as np
 from ...base.arrays import Bools, Floats, Ints, max_by, opens_group, sum_by, within_windows
 from ...index.dense import ChunkSimilarities, Shortlist
 from ...index.fields import Field
+from ...index.reader import PageVectors, WordSimilarities
 from .. import bm25
 from .constants import CONSTANTS
 from .terms import QueryPostings
@@ -46,18 +47,31 @@ class Names(NamedTuple):
     """Whether it has the query's words and no others."""
 
 
+class Pairs(NamedTuple):
+    """Pairs of words that follow each other in the query, and each occurrence in running text."""
+
+    weights: Floats
+    """For each pair: the idf share of its commoner word."""
+    rows: Ints
+    is_pair: Bools
+    """Whether the occurrence before it makes a pair with it, as close as they were typed."""
+    numbers: Ints
+    """Which pair that is."""
+
+
 class Matches:
     def __init__(
         self,
         terms: QueryPostings,
         docs: Ints,
+        vectors: PageVectors | None = None,
         centroids: Floats | None = None,
         passages: Passages | None = None,
     ) -> None:
         """`docs` ascend. `centroids` is the query's similarity to every page of the site."""
         self.terms, self.docs, self.shares = terms, docs, terms.shares
         self.documents = terms.reader.documents
-        self.centroids, self.passages = centroids, passages
+        self._vectors, self.centroids, self.passages = vectors, centroids, passages
         found = terms.reader.occurrences(docs, terms.stems)
         credits = terms.credits[found.stems, found.fields]
         self.found = found = found.where(counted := credits > 0)
@@ -141,14 +155,9 @@ class Matches:
         return np.maximum(headings, np.maximum(self.in_title, self.in_location)[self.pages])
 
     @cached_property
-    def in_reach(self) -> Bools:
-        """By section: anywhere in it, or in its trail."""
-        return self.own_tf + self.in_trail > 0
-
-    @cached_property
     def is_whole(self) -> Bools:
-        """By page: whether one section has every word that matters in reach."""
-        whole = self.in_reach[:, self.terms.major].all(axis=1)
+        """By page: whether one section, with its trail, has every word that matters."""
+        whole = (self.own_tf + self.in_trail)[:, self.terms.major].all(axis=1)
         return np.asarray(np.logical_or.reduceat(whole, self.top_rows))
 
     @cached_property
@@ -183,11 +192,8 @@ class Matches:
         rows, terms, positions = self._running_text
         return rows, within_windows(positions, terms, CONSTANTS.window)[:, : self.terms.count]
 
-    def pairs(self) -> tuple[Floats, Floats]:
-        """By section, which pairs of neighbouring words it has as close as they were typed.
-
-        Each pair comes with the idf share of its commoner word.
-        """
+    @cached_property
+    def pairs(self) -> Pairs:
         count, major, shares = self.terms.count, self.terms.major, self.shares.tolist()
         typed = [(at, term) for at, term in enumerate(self.terms.query.sequence) if major[term]]
         gaps = {(a, b): j - i for (i, a), (j, b) in itertools.pairwise(typed)}
@@ -195,11 +201,23 @@ class Matches:
         cells = [a * count + b for a, b in gaps]
         numbers[cells], allowed[cells] = range(len(gaps)), list(gaps.values())
         rows, terms, positions = self._running_text
-        seen = terms[:-1] * count + terms[1:]
-        at = (positions[1:] - positions[:-1] <= allowed[seen]).nonzero()[0]
-        holds = np.zeros((len(self.pages), len(gaps)))
-        holds[rows[at], numbers[seen[at]]] = 1
-        return holds, np.array([min(shares[a], shares[b]) for a, b in gaps])
+        seen, is_pair = np.zeros_like(terms), np.zeros(len(terms), np.bool_)
+        seen[1:] = terms[:-1] * count + terms[1:]
+        is_pair[1:] = positions[1:] - positions[:-1] <= allowed[seen[1:]]
+        weights = np.array([min(shares[a], shares[b]) for a, b in gaps])
+        return Pairs(weights, rows, is_pair, numbers[seen])
+
+    @cached_property
+    def centroids_by_word(self) -> WordSimilarities:
+        assert self._vectors
+        return self._vectors.word_similarities(self.terms.query.text, self.docs)
+
+    def word_weights(self, words: list[str]) -> Floats:
+        """For the words as a model splits the query: their rarity here, flattened, summing to 1."""
+        typed = (term.word for term in self.terms.query.terms)
+        shares = dict(zip(typed, self.shares.tolist(), strict=True))
+        roots = np.sqrt([shares.get(word.lower(), max(shares.values())) for word in words])
+        return np.asarray(roots / roots.sum())
 
     def counts(self, page: int) -> Ints:
         """How often a page has each stem, by field."""

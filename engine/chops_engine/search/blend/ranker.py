@@ -103,7 +103,8 @@ class BlendRanking(Ranking):
 
     def _features(self, docs: Ints, budgets: Mapping[int, int]) -> Values:
         passages = self._encoding and self._encoding.passages(self.parsed.text, docs, budgets)
-        return features_of(Matches(self.terms, docs, self._centroids, passages), self.scored_at)
+        matches = Matches(self.terms, docs, self.vectors, self._centroids, passages)
+        return features_of(matches, self.scored_at)
 
     def _score(self, docs: Ints, first_pass: Floats) -> Scored:
         budgets = candidates.chunk_budgets(self.terms, first_pass, docs) if self._encoding else {}
@@ -115,7 +116,7 @@ class BlendRanking(Ranking):
         elif relevance.is_unheard_of(values, self.vectors):
             chance = 0.0
         else:
-            features = relevance.relevance_features(values, self.vectors)
+            features = relevance.relevance_features(values)
             chance = relevance.chance(features, self._fitted.relevance)
         return Scored(values, budgets, weights, score(values.pages, weights), chance)
 
@@ -138,7 +139,7 @@ class BlendRanking(Ranking):
 
     def relevance_features(self) -> dict[str, float]:
         assert self.scored
-        return relevance.relevance_features(self.scored.values, self.vectors)
+        return relevance.relevance_features(self.scored.values)
 
     @cached_property
     def confidence(self) -> float:

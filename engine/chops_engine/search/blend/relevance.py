@@ -10,6 +10,7 @@ from ...index.reader import PageVectors, Reader
 from .constants import CONSTANTS
 from .scoring import Values
 
+_BEST_OF = ("section", "passage", "phrase", "verbatim", "centroid", "closest", "each_word")
 _LARGEST_EXPONENT = 700
 _LEAST_CHANCE = 1e-9
 
@@ -46,7 +47,7 @@ def is_unheard_of(values: Values, vectors: PageVectors | None) -> bool:
     return not terms.df.any() and not (vectors and any(map(vectors.knows, words)))
 
 
-def relevance_features(values: Values, vectors: PageVectors | None) -> dict[str, float]:
+def relevance_features(values: Values) -> dict[str, float]:
     """What tells a query about the site from one about something else."""
     matches = values.matches
     terms, documents = matches.terms, matches.documents
@@ -55,24 +56,20 @@ def relevance_features(values: Values, vectors: PageVectors | None) -> dict[str,
         "bias": 1.0,
         "known_words": math.log1p(known),
         "no_word": float(not known),
-        "unknown": float(terms.shares @ (terms.major & (terms.df == 0))),
+        # A sentence matches less closely than its keywords would.
+        "stop_words": math.log1p(terms.count - int(terms.major.sum())),
         # The larger the site, the less it means that it has a word.
         "site_size": math.log1p(min(documents.word_count, CONSTANTS.largest_fitted_site)),
         "guessed": float(bool(query.corrections) or query.cut_short),
-        **{name: float(values.pages[name].max()) for name in ("section", "passage", "phrase")},
+        **{name: float(values.pages[name].max()) for name in _BEST_OF if name in values.pages},
     }
-    if vectors and matches.centroids is not None:
-        found["centroid"] = float(matches.centroids[matches.docs].max())
-        # Static vectors keep the register of a text, which the encoder is trained to ignore.
-        found["register"] = float(matches.centroids @ documents.live) / documents.count
-        # Words too rare for the model's vocabulary are more often jargon than small talk.
-        rare = [not vectors.knows(term.word) for term in query.terms if not term.minor]
-        found["jargon"] = sum(rare) / max(1, len(rare))
+    if matches.centroids is not None:
         # A stray query has one word that fits the site well, and others that do not.
-        alone = vectors.word_similarities(query.text).tolist()
+        alone = matches.centroids_by_word.values.max(axis=1).tolist() or [0.0]
         found["average_word"], found["oddest_word"] = sum(alone) / len(alone), min(alone)
     if matches.passages:
-        found |= {name: float(values.pages[name].max()) for name in ("closest", "each_word")}
+        # The summaries of the candidates stand for the site's subject.
+        found["subject"] = float(matches.passages.similarities.whole[:, 0].mean())
     return {name: round(value, CONSTANTS.digits) for name, value in found.items()}
 
 
