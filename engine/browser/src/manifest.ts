@@ -45,6 +45,7 @@ export interface Constants extends Record<ConstantName, number> {
   title_fields: number[];
   name_fields: number[];
   fixed_weights: Weights;
+  verbatim_words: [chance: number, certain: number];
 }
 
 type ConstantName =
@@ -68,7 +69,6 @@ type ConstantName =
   | "window"
   | "passage_power"
   | "title_power"
-  | "coverage_power"
   | "rival_share"
   | "rivalled_edition"
   | "digits"

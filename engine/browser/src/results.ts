@@ -22,7 +22,7 @@ export async function resultOf(
   const marks = (text: string) => highlights(text, stems, reader.analyzer);
   const sections = numbers.map((number): Section => {
     const [heading = "", anchor = ""] = headings[number] ?? [];
-    return { heading, anchor, highlights: { heading: marks(heading) } };
+    return { heading, anchor: heading && anchor, highlights: { heading: marks(heading) } };
   });
   const own = sections[0] as Section;
 

@@ -1,10 +1,10 @@
 // The twin of export/published/page_vectors.py and word_vectors.py.
 
-import { all, ensure, max, memo, sum } from "../lists";
+import { all, ensure, lastBegun, memo, sum } from "../lists";
 import type { Model } from "../manifest";
 import type { Analyzer } from "../text/analyzer";
 import { pieces } from "../text/strings";
-import type { Cluster } from "./documents";
+import type { Cluster, Doc } from "./documents";
 import { folder } from "./source";
 import type { Terms, Word } from "./terms";
 import { startKey, wordLists } from "./word-lists";
@@ -21,6 +21,7 @@ const unavailable = (cause: unknown): never => {
 
 /** A product with a sum is a sum of products, so each word's are worked out only once. */
 export interface Embedded {
+  word: string;
   vector: Float64Array;
   /** By the rows that they were taken with: a cluster's mean, or its pages. */
   products: Map<Int8Array, Float64Array>;
@@ -32,8 +33,8 @@ const knownWords = memo<Embedded>(REMEMBERED_WORDS);
 export interface Comparison {
   /** To each page, by doc id. */
   similarities: Float64Array;
-  /** For each word of the query, that of the closest page. */
-  ofWords(): number[];
+  /** Each word of the query by itself, and its similarity to a page. */
+  words: { word: string; similarity(doc: Doc): number }[];
 }
 
 export class Vectors {
@@ -68,8 +69,8 @@ export class Vectors {
   /** Each word of a text. */
   embed(text: string): Promise<Embedded[]> {
     const words = pieces(text).flatMap((piece) => this.#analyzer.words(piece)[0]);
-    return all(words.length ? words : [""], async (word) => {
-      const whole = word && (await this.#word(word));
+    return all(words, async (word) => {
+      const whole = await this.#word(word);
       const parts = whole ? [whole] : await this.#inTokens(word).catch(unavailable);
       return knownWords(this, word, () => {
         const vector = new Float64Array(this.model.dims);
@@ -80,7 +81,7 @@ export class Vectors {
               vector.map((_, dim) => each.scale * level(each.codes, dim)),
             );
         }
-        return { vector, products: new Map() };
+        return { word, vector, products: new Map() };
       });
     });
   }
@@ -89,7 +90,7 @@ export class Vectors {
   async #inTokens(word: string): Promise<(Word | undefined)[]> {
     const tokens: string[] = [];
     const rest = [...word];
-    if (!word || rest.length > this.model.longestWord) return [];
+    if (rest.length > this.model.longestWord) return [];
     this.#tokens(startKey(CONTINUATION)).catch(() => {});
     for (let length = rest.length; length; ) {
       const token = (tokens.length ? CONTINUATION : "") + rest.slice(0, length).join("");
@@ -134,14 +135,18 @@ export class Vectors {
         own.set(own.map((difference) => calibrated((mean + difference) / length)));
       } else own.fill(calibrated(mean / length));
     });
-    const closest = (word: Embedded) => {
-      const best = ranked.map(({ cluster }, at) => {
-        const rows = read[at];
-        return toMean(word, cluster) + (rows ? Math.max(...products(word, rows)) : 0);
-      });
-      return calibrated(max(best, (product) => product) / divisor(word.vector));
+    const readRows = new Map(read.map((rows, at) => [ranked[at]?.cluster, rows]));
+    const byItself = (word: Embedded) => {
+      const length = divisor(word.vector);
+      const similarity = ({ id }: Doc) => {
+        const cluster = clusters[lastBegun(clusters, ({ first }) => first <= id)] as Cluster;
+        const rows = readRows.get(cluster);
+        const difference = rows ? (products(word, rows)[id - cluster.first] as number) : 0;
+        return calibrated((toMean(word, cluster) + difference) / length);
+      };
+      return { word: word.word, similarity };
     };
-    return { similarities, ofWords: () => words.map(closest) };
+    return { similarities, words: words.map(byItself) };
   }
 }
 

@@ -1,9 +1,10 @@
 // The twin of search/blend/features.py, which says what each feature means.
 
 import { HEADING, KEYWORD, TITLE } from "../fields";
+import type { Comparison } from "../files/vectors";
 import { max, sum } from "../lists";
 import { saturate } from "./bm25";
-import { type Measure, of } from "./candidates";
+import { of } from "./candidates";
 import type { Name, Occurrence, Page, Section, TermInPage, TermInSection } from "./matches";
 import type { QueryPostings, WeighedTerm } from "./terms";
 
@@ -20,7 +21,7 @@ const fit = (names: Name[], ofHeading: boolean) =>
   max(names, ({ field, share, fill }) => ((field === HEADING) === ofHeading ? share * fill : 0), 0);
 
 export function sectionFeatures(postings: QueryPostings): Formulas<Section> {
-  const { k1, window, section_title_weight, passage_power, coverage_power, title_power } =
+  const { k1, window, section_title_weight, passage_power, verbatim_words, title_power } =
     postings.constants;
   const pairs = pairsOf(postings);
   const pairWeight = sum([...pairs.values()], ({ weight }) => weight);
@@ -47,19 +48,35 @@ export function sectionFeatures(postings: QueryPostings): Formulas<Section> {
     return (trail(section) + best) ** passage_power;
   }
 
+  /** The pair that an occurrence makes with the one before it, if they are as close as typed. */
+  function pairEndingAt(found: Occurrence[], at: number): Pair | undefined {
+    const a = found[at - 1] as Occurrence;
+    const b = found[at] as Occurrence;
+    const pair = pairs.get(a.term * postings.terms.length + b.term);
+    return pair && b.offset - a.offset <= pair.gap ? pair : undefined;
+  }
+
   function phrase({ runningText }: Section): number {
-    const held = new Set<Pair>();
-    let total = 0;
+    const held: Pair[] = [];
     for (const found of runningText) {
       for (let at = 1; at < found.length; at++) {
-        const a = found[at - 1] as Occurrence;
-        const b = found[at] as Occurrence;
-        const pair = pairs.get(a.term * postings.terms.length + b.term);
-        if (pair && b.offset - a.offset <= pair.gap) held.add(pair);
+        const pair = pairEndingAt(found, at);
+        if (pair && !held.includes(pair)) held.push(pair);
       }
     }
-    for (const { weight } of held) total += weight;
-    return total && total / pairWeight;
+    return sum(held, ({ weight }) => weight / pairWeight);
+  }
+
+  function verbatim({ runningText }: Section): number {
+    const [chance, certain] = verbatim_words;
+    let longest = chance;
+    for (const found of runningText) {
+      for (let at = 1, words = 1; at < found.length; at++) {
+        words = pairEndingAt(found, at) ? words + 1 : 1;
+        longest = Math.max(longest, words);
+      }
+    }
+    return Math.min((longest - chance) / (certain - chance), 1);
   }
 
   return {
@@ -67,10 +84,10 @@ export function sectionFeatures(postings: QueryPostings): Formulas<Section> {
       weigh(terms, (t) => saturate(t.ownTf + section_title_weight * t.inTitle + t.inLocation, k1)),
     passage,
     phrase,
-    coverage: ({ terms }) => weigh(terms, (t) => +t.inReach) ** coverage_power,
+    verbatim,
     heading: ({ names }) => fit(names, true),
     trail,
-    inner: ({ number }) => +(number > 0),
+    late: ({ number }) => -Math.log1p(number),
     titled: ({ number, terms }) => (number ? 0 : weigh(terms, (t) => t.inOwnTitle) ** title_power),
   };
 }
@@ -99,7 +116,7 @@ function pairsOf({ query, terms }: QueryPostings): Map<number, Pair> {
 export function pageFeatures(
   postings: QueryPostings,
   pages: Page[],
-  similarity?: Measure,
+  meaning?: Comparison,
 ): Formulas<Page> {
   const { k1, title_power, rival_share, rivalled_edition } = postings.constants;
   const bm25f = of(postings.bm25f);
@@ -112,6 +129,13 @@ export function pageFeatures(
   const mainBest = pages.some(({ doc }) => doc.inEdition)
     ? max(postings.scope.docs, (doc) => (doc.inEdition ? 0 : bm25f(doc)))
     : 0;
+  const usual = max(postings.terms, ({ share }) => share);
+  const roots = (meaning?.words ?? []).map(({ word, similarity }) => {
+    const share = postings.terms.find((term) => term.word === word)?.share ?? usual;
+    return { similarity, weight: Math.sqrt(share) };
+  });
+  const total = sum(roots, ({ weight }) => weight);
+  const words = roots.map(({ similarity, weight }) => ({ similarity, weight: weight / total }));
   return {
     title: ({ names }) => fit(names, false) ** title_power,
     keyword: (page) => +winners.includes(page),
@@ -127,6 +151,8 @@ export function pageFeatures(
     edition: ({ doc }) =>
       -doc.inEdition * (rival_share * bm25f(doc) <= mainBest ? rivalled_edition : 1),
     age: ({ doc }) => -doc.age,
-    centroid: ({ doc }) => Math.max(similarity?.(doc) ?? 0, 0),
+    centroid: ({ doc }) => Math.max(meaning?.similarities[doc.id] ?? 0, 0),
+    centroid_by_word: ({ doc }) =>
+      sum(words, ({ similarity, weight }) => weight * Math.sqrt(Math.max(similarity(doc), 0))),
   };
 }

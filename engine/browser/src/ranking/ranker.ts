@@ -60,7 +60,6 @@ export async function rank(
   const foreign = vectors?.model.englishOnly !== false && isForeign(postings, reader);
   const meaning =
     vectors && words && !foreign ? await meaningOf(postings, words, vectors) : undefined;
-  const similarity = meaning && of(meaning.similarities);
   const fitted = meaning ? weights.static : weights.keyword;
 
   const first = firstPass(postings, meaning?.similarities);
@@ -68,7 +67,7 @@ export async function rank(
   const complete = completePages(postings).filter(allows);
   const scoreWith = (preferred: Doc[]) => {
     const pages = match(postings, select(postings, first, eligible, complete, preferred));
-    const candidates = scorePages(postings, pages, fitted, meaningWeight, similarity);
+    const candidates = scorePages(postings, pages, fitted, meaningWeight, meaning);
     if (!pages.length || pages.some((page) => page.isWhole) || foreign || query.phrases.length) {
       return { candidates, relevance: 1 };
     }
@@ -124,7 +123,7 @@ async function meaningOf(
     ),
     all(major, ({ word }) => vectors.knows(word)),
   ]);
-  return { ...comparison, known };
+  return { ...comparison, isKnown: known.includes(true) };
 }
 
 /** Whether the query is in a language that the model and the fitted weights do not know. */

@@ -9,8 +9,8 @@ import type { QueryPostings } from "./terms";
 
 /** What the model makes of a query. */
 export interface Meaning extends Comparison {
-  /** For each word that matters, whether it is whole in the model's vocabulary. */
-  known: boolean[];
+  /** Whether a word that matters is whole in the model's vocabulary. */
+  isKnown: boolean;
 }
 
 /** The results, best first, with only the best version of each page. */
@@ -30,7 +30,7 @@ export function listed({ bm25f, query, constants }: QueryPostings, pages: Scored
 }
 
 export function isUnheardOf({ major }: QueryPostings, meaning?: Meaning): boolean {
-  return !major.some(({ pages }) => pages.size) && !meaning?.known.includes(true);
+  return !major.some(({ pages }) => pages.size) && !meaning?.isKnown;
 }
 
 export function relevanceFeatures(
@@ -43,18 +43,16 @@ export function relevanceFeatures(
     bias: 1,
     known_words: Math.log1p(known),
     no_word: +!known,
-    unknown: sum(major, (term) => (term.pages.size ? 0 : term.share)),
+    stop_words: Math.log1p(query.terms.length - major.length),
     site_size: Math.log1p(Math.min(scope.wordCount, constants.largest_fitted_site)),
     guessed: +(query.corrections.size > 0 || query.cutShort),
   };
-  for (const name of ["section", "passage", "phrase"]) {
+  for (const name of ["section", "passage", "phrase", "verbatim", "centroid"]) {
     found[name] = max(pages, ({ values }) => values[name] ?? 0);
   }
   if (meaning) {
-    const [similarity, alone] = [of(meaning.similarities), meaning.ofWords()];
-    found.centroid = max(pages, ({ doc }) => similarity(doc));
-    found.register = meaning.similarities.reduce((a, b) => a + b) / scope.docs.length;
-    found.jargon = sum(meaning.known, (known) => +!known) / Math.max(1, meaning.known.length);
+    const best = meaning.words.map(({ similarity }) => max(pages, ({ doc }) => similarity(doc)));
+    const alone = best.length ? best : [0];
     found.average_word = sum(alone, (each) => each) / alone.length;
     found.oddest_word = Math.min(...alone);
   }

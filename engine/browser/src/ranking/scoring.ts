@@ -1,12 +1,15 @@
 // The twin of search/blend/scoring.py. The keys of the weights say which features count.
 
 import { OUTLINE } from "../fields";
+import type { Comparison } from "../files/vectors";
 import { max } from "../lists";
 import type { Constants, StageWeights, Weights } from "../manifest";
-import { type Measure, rounded } from "./candidates";
+import { rounded } from "./candidates";
 import { type Formulas, pageFeatures, sectionFeatures } from "./features";
 import type { Page, Section } from "./matches";
 import type { QueryPostings } from "./terms";
+
+const BY_MEANING = ["centroid", "centroid_by_word"];
 
 export type Values = Record<string, number>;
 
@@ -32,16 +35,13 @@ export function scorePages(
   pages: Page[],
   fitted: StageWeights,
   meaningWeight: number,
-  similarity?: Measure,
+  meaning?: Comparison,
 ): Scored[] {
   const { constants } = postings;
   const isLiteral = pages.some((page) => page.isWhole);
   const weights = { ...(isLiteral ? fitted.literal : fitted.loose), ...constants.fixed_weights };
-  if (weights.centroid) weights.centroid *= meaningWeight;
-  const [ofPage, ofSection] = [
-    pageFeatures(postings, pages, similarity),
-    sectionFeatures(postings),
-  ];
+  for (const name of BY_MEANING) if (weights[name]) weights[name] *= meaningWeight;
+  const [ofPage, ofSection] = [pageFeatures(postings, pages, meaning), sectionFeatures(postings)];
   return pages.map((page) => {
     const values = valuesOf(weights, (name) => {
       const bySection = ofSection[name];

@@ -12,7 +12,7 @@ import numpy as np
 
 from ...base.arrays import Floats, Ints, owners, starts_of
 from ...index.dense import DenseIndex
-from ...index.reader import Documents
+from ...index.reader import Documents, WordSimilarities
 from ...models.embedder import UNIT
 from ...models.scale import Scale
 from ...search.blend.constants import CONSTANTS
@@ -136,7 +136,7 @@ class PublishedVectors:
 
     def similarities(self, text: str, keyword_scores: Floats) -> Floats:
         space, documents = self._space, self._documents
-        vector = np.sum(self._vectors(text), axis=0)
+        vector = sum(map(space.embed, self._words(text)), np.zeros(space.model["dims"]))
         by_words = keyword_scores - CONSTANTS.first_pass_edition * documents.in_edition
         promise = self._cosines(space.means, vector) + np.maximum.reduceat(by_words, self._firsts)
         ranked = np.argsort(-promise.round(CONSTANTS.digits), kind="stable")
@@ -145,17 +145,16 @@ class PublishedVectors:
         ].tolist()
         return self._similarities(vector)
 
-    def word_similarities(self, text: str) -> Floats:
-        live = self._documents.live
-        return np.array([self._similarities(vector)[live].max() for vector in self._vectors(text)])
+    def word_similarities(self, text: str, docs: Ints) -> WordSimilarities:
+        words = self._words(text)
+        values = [self._similarities(self._space.embed(word))[docs] for word in words]
+        return WordSimilarities(words, np.reshape(values, (len(words), len(docs))))
 
     def closest_chunk(self, text: str, doc: int) -> None:
         return None
 
-    def _vectors(self, text: str) -> list[Floats]:
-        space = self._space
-        words = [word for piece in text.split() for word in space.analyzer.words(piece)[0]]
-        return [space.embed(word) for word in words or [""]]
+    def _words(self, text: str) -> list[str]:
+        return [word for piece in text.split() for word in self._space.analyzer.words(piece)[0]]
 
     def _cosines(self, rows: Floats, vector: Floats) -> Floats:
         """The products are whole numbers, so any order of summing gives the same."""

@@ -40,10 +40,7 @@ Place = tuple[int, int]
 
 
 def _outline(page: Page) -> _Outline:
-    sections = [
-        (heading := page.heading(number), section.anchor if heading else "", section.level)
-        for number, section in enumerate(page.sections)
-    ]
+    sections = [(page.heading(n), s.anchor, s.level) for n, s in enumerate(page.sections)]
     return _Outline(page.url, page.title, page.description, page.breadcrumbs, sections)
 
 
