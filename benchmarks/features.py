@@ -138,11 +138,10 @@ class Bench:
         log.write_text("\n".join(self.queries), "utf-8")
         queries = self.queries[:_CALLS]
         with open_site(self.root) as site:
-            figures = {"API: `search`, whose chunks are new": typical(site.search, queries)}
             for query in self.queries:
-                site.search(query)
+                site.search(query)  # Embeds what it needs.
         with open_site(self.root) as site:
-            figures |= {
+            figures = {
                 "API: `search`": typical(site.search, queries),
                 "API: `explain`": typical(site.explain, (case.q for case in self.cases)),
                 "API: `read`": typical(site.read, (page.path for page in self.pages)),
