@@ -221,7 +221,7 @@ class Page:
             ),
             "summary": site.weigh(lambda t: self.has(t, *TITLES, Field.TAGS, Field.DESCRIPTION)),
             "page": self.bm25f(),
-            "spelling": -sum(not self.tf(term) for term in identifiers) / max(1, len(identifiers)),
+            "spelling": -site.weigh(lambda term: term in identifiers and not self.tf(term)),
             "links": self.bm25f(Field.LINK),
             "inbound": math.log1p(len(self.linked_from)),
             "news": -bool(re.search("changelog|blog/", page.path)),

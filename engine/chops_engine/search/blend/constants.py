@@ -48,7 +48,7 @@ class Constants:
     candidates: int = 32
     complete_candidates: int = 8
     """Further ones that hold every word, however far off they are in meaning."""
-    chunks_read: tuple[int, ...] = (8,) * 8 + (4,) * 8 + (2,)
+    chunks_read: tuple[int, ...] = (8,) * 6 + (4,)
     """How many of a candidate's chunks the encoder reads, by its place in the first pass."""
 
     # The features.
@@ -69,7 +69,7 @@ class Constants:
     """A main page with this share of an edition's BM25F fits the words as well."""
     rivalled_edition: float = 3.0
     fixed_weights: dict[str, float] = field(
-        default_factory=lambda: {"keyword": 40.0, "spelling": 12.0, "edition": 3.0, "age": 0.5}
+        default_factory=lambda: {"keyword": 40.0, "spelling": 16.0, "edition": 3.0, "age": 0.5}
     )
     """Preferences that are too rarely at stake in the labels to be fitted."""
     digits: int = 9

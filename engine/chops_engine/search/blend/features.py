@@ -168,10 +168,9 @@ def page(m: Matches) -> Floats:
 
 @_feature(TEXT, "lacking a flag or identifier as it was typed")
 def spelling(m: Matches) -> Floats:
-    rows = [at for at, term in enumerate(m.terms.query.terms) if term.is_identifier]
-    if not rows:
-        return np.zeros(len(m.docs))
-    return np.asarray(m.terms.present[rows][:, m.docs].mean(axis=0) - 1)
+    """By idf share, so that it decides a search for `$ref` but not one for a pasted message."""
+    is_identifier = [term.is_identifier for term in m.terms.query.terms]
+    return -(m.shares * is_identifier) @ ~m.terms.present[:, m.docs]
 
 
 @_feature(LINKS, "the words in links to this page")
