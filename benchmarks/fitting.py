@@ -23,7 +23,7 @@ from chops_engine.search.searcher import Searcher
 _L2 = 0.1
 _L2_BETWEEN_KINDS = 0.5
 _L2_LOGISTIC = 0.02
-_EMPTIED = {"keyword": 0.025, "static": 0.011, "contextual": 0.009}
+_EMPTIED = {"keyword": 0.025, "static": 0.011, "contextual": 0.007}
 """Sets the threshold: the share of real training queries that the model may answer with nothing.
 Words alone cannot answer a query in other words, so the keyword stage loses little by it."""
 _SMALL_SITES = (1, 3, 10)

@@ -197,3 +197,78 @@ def test_a_model_with_another_cosine_scale_ranks_and_abstains(sample, tmp_path):
     recall = run_json(sample, "eval", "--stage", "static", "--model", tmp_path / "m")["recall"]
     assert recall["negative"]["first"] >= recall["negative"]["cases"] - 1
     assert recall["all"]["first"] >= 0.85 * recall["all"]["cases"]
+
+
+def test_a_keyword_wins_unless_it_is_another_pages_title(searcher_of):
+    files = FILLER | {
+        "x.md": page("Appearance", "Pick a palette.", keywords=["dark mode", "logs"]),
+        "a.md": page("Dark mode tips", "## Dark mode\n\n" + "Dark mode is dark. " * 20),
+    }
+    searcher = searcher_of(files)
+    assert searcher.search("Dark Mode").paths(1) == ["x.md"]
+    assert searcher.search("dark mode tips").paths(1) == ["a.md"]
+    assert searcher.search("logs").paths(1) == ["logs.md"]
+
+
+@pytest.mark.parametrize("query", ["asdfgh", "plantuml", "zxqv wrtpl"])
+def test_a_word_that_nobody_knows_finds_nothing(searcher_of, query):
+    assert searcher_of(FILLER).search(query).paths() == []
+
+
+def test_a_key_lands_where_it_is_defined(searcher_of):
+    body = (
+        "## Tips\n\nSlow? See `cache_size`.\n\n## Options\n\n| Key | Meaning |\n|---|---|\n"
+        "| `cache_size` | How much is kept. |\n| `retries` | How often to try. |\n"
+    )
+    hit = searcher_of(FILLER | {"x.md": page("Settings", body)}).search("cache_size").hits(1)[0]
+    assert (hit.page.path, hit.anchor) == ("x.md", "options")
+
+
+def test_a_pasted_message_reaches_its_section(searcher_of):
+    body = (
+        "## Slow starts\n\nA deployment may take long, and its progress shows in the log.\n\n"
+        '## Stalls\n\n```\nerror: deployment "web" exceeded its progress deadline\n```\n'
+    )
+    searcher = searcher_of(FILLER | {"x.md": page("Troubleshooting", body)})
+    hits = searcher.search('error: deployment "my-shop" exceeded its progress deadline').hits(1)
+    assert [(hit.page.path, hit.anchor) for hit in hits] == [("x.md", "stalls")]
+
+
+def test_a_result_has_up_to_three_sections_that_answer(searcher_of):
+    body = "".join(f"## Part {n}\n\nWater the tulip.\n\n" for n in range(5)) + "## Other\n\nNo."
+    hit = searcher_of({"x.md": page("Notes", body)}).search("tulip").hits(1)[0]
+    assert len(hit.sections) == 3 and all(each.heading[:4] == "Part" for each in hit.sections)
+
+
+def test_a_product_may_be_named_by_its_folder_alone(searcher_of):
+    limits = page("Limits", "| Item | Maximum |\n|---|---|\n| Message size | 64 KB |")
+    files = {f"{product}/limits.md": limits for product in ("buckets", "queues", "topics")}
+    ranking = searcher_of(FILLER | files).search("how big can a message be in queues")
+    assert ranking.paths(1) == ["queues/limits.md"]
+
+
+def test_an_exact_heading_is_a_candidate_on_a_long_page(searcher_of):
+    files = {f"{n:02}.md": page(f"P{n}", "Place the map. " * 3) for n in range(60)}
+    files["x.md"] = page("Long", "Routine words. " * 900 + "\n\n## Place map\n\nHere.")
+    ranking = searcher_of(files).search("place map")
+    assert "x.md" in ranking.paths()
+
+
+def test_groups_add_up_and_quote_the_page(sample):
+    ranking = open_workspace(sample).searcher().search("deploy key")
+    loser = ranking.paths(2)[1]
+    explanation = explain(ranking, [loser])
+    for side, score in (("winner", ranking.scores[0]), ("page", ranking.scores[1])):
+        groups = {row.label: getattr(row, side) for row in explanation.rows}
+        assert sum(group.points for group in groups.values()) == pytest.approx(score)
+        assert groups["Meaning"].quote and groups["Words in the text"].quote
+
+
+def test_a_completion_is_not_called_a_missing_word(searcher_of):
+    files = {"x.md": page("Dark mode, modern style"), "a.md": page("Colours", "A dark mode.")}
+    assert explain(searcher_of(files).search("dark mode"), ["a.md"]).missing_words == []
+
+
+def test_confidence_is_higher_for_a_clear_answer(sample):
+    searcher = open_workspace(sample).searcher()
+    assert searcher.search("rotate api keys").confidence > 0.9 > searcher.search("app").confidence

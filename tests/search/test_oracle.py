@@ -69,7 +69,11 @@ def test_every_feature_of_the_sample_site(sample):
     for stage in ("keyword", "static", "contextual"):
         workspace = open_workspace(sample, stage=stage)
         cases = load_suite(workspace.settings, workspace.disk.read).cases
-        for query in [case.q for case in cases[::8]] + ["zeppelin ride", "guides deploy --force", "rotate api keys"]:
+        for query in [case.q for case in cases[::8]] + [
+            "zeppelin ride",
+            "guides deploy --force",
+            "rotate api keys",
+        ]:
             tested |= hold_to_oracle(workspace.searcher(), query)
     assert tested >= FEATURES.keys() - {"edition", "age", "news"}
 

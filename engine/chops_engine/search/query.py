@@ -48,6 +48,8 @@ class Limits(NamedTuple):
     """How many letters an ending may add to the last part."""
     min_typo: int = 5
     """The shortest word that is corrected; one fewer when a model vouches for real words."""
+    min_message: int = 3
+    """Among this many unquoted pieces, one quoted piece is a name in a pasted message."""
 
 
 LIMITS = Limits()
@@ -150,7 +152,7 @@ def parse(text: str, vocabulary: Vocabulary, is_word: IsWord | None) -> Query:
     """`is_word` tells real words, which are never corrected or replaced by a completion."""
     analyzer, reader = vocabulary.analyzer, _Reader(vocabulary, is_word)
     typed: list[tuple[str, bool]] = []
-    phrases, tags, folders = [], [], []
+    in_quotes, tags, folders = [], [], []
     for match in re.finditer(SYNTAX, " ".join(text.split())):
         name, quoted, bare, phrase = match.groups()
         if name == "tag":
@@ -159,9 +161,15 @@ def parse(text: str, vocabulary: Vocabulary, is_word: IsWord | None) -> Query:
             folders.append((quoted or bare).removeprefix("./").lower())
         elif phrase:
             typed += [(piece, True) for piece in phrase.split()]
-            phrases.append([word for piece in phrase.split() for word in analyzer.words(piece)[0]])
+            in_quotes.append(phrase.split())
         else:
             typed += [(piece, False) for piece in reader.unhyphenated(match[0])]
+    is_message = sum(not is_quoted for _, is_quoted in typed) >= LIMITS.min_message
+    phrases = [
+        [word for piece in phrase for word in analyzer.words(piece)[0]]
+        for phrase in in_quotes
+        if len(phrase) > 1 or not is_message
+    ]
 
     pieces = [
         reader.piece(piece, is_quoted, is_last=number == len(typed))

@@ -54,6 +54,7 @@ def text_rules(analyzer: Analyzer) -> dict[str, Any]:
             "minLoneHead": query.LIMITS.min_lone_head,
             "maxInflection": query.LIMITS.max_inflection,
             "minTypo": query.LIMITS.min_typo,
+            "minMessage": query.LIMITS.min_message,
             "maxBlocks": CUTS.max_blocks,
             "maxWindows": CUTS.max_windows,
             "stemWorth": CUTS.stem_worth,

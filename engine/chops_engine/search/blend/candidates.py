@@ -33,12 +33,14 @@ def complete_pages(terms: QueryPostings, allowed: Bools) -> Ints:
 
 
 def select(terms: QueryPostings, scores: Floats, eligible: Bools, complete: Ints) -> Ints:
-    """The best pages, the best `complete` ones, and those whose keywords may be the query."""
-    chosen = {
-        *_best(terms, scores, eligible.nonzero()[0], CONSTANTS.candidates),
-        *_best(terms, scores, complete, CONSTANTS.complete_candidates),
-        *_best(terms, scores, _named_by_keywords(terms, eligible), CONSTANTS.candidates),
-    }
+    """The best pages, and the best of those that have every word: anywhere, or in one field."""
+    pools = (
+        (eligible.nonzero()[0], CONSTANTS.candidates),
+        (complete, CONSTANTS.complete_candidates),
+        (_complete_in(Field.HEADING, terms, eligible), CONSTANTS.complete_candidates),
+        (_complete_in(Field.KEYWORD, terms, eligible), CONSTANTS.candidates),
+    )
+    chosen = {doc for docs, count in pools for doc in _best(terms, scores, docs, count)}
     return np.array(sorted(chosen), np.intp)
 
 
@@ -48,9 +50,9 @@ def chunk_budgets(terms: QueryPostings, scores: Floats, docs: Ints) -> dict[int,
     return dict(zip(likeliest, CONSTANTS.chunks_read, strict=False))
 
 
-def _named_by_keywords(terms: QueryPostings, eligible: Bools) -> Ints:
+def _complete_in(field: int, terms: QueryPostings, eligible: Bools) -> Ints:
     stems, docs, fields, _ = terms.postings
-    rows: Ints = (fields == Field.KEYWORD).nonzero()[0]
+    rows: Ints = (fields == field).nonzero()[0]
     if not len(rows):
         return rows
     holds = np.zeros_like(terms.present)
