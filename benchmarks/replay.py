@@ -157,13 +157,14 @@ def main() -> None:
     parser.add_argument("--skip", type=int, default=0, help="start this many commits back")
     parser.add_argument("--seeds", type=int, default=60)
     parser.add_argument("--stage", default="static")
+    parser.add_argument("--exclude", action="append", default=[], help="as in the config")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder)
         git(root, "clone", "-q", "--shared", str(options.repository.resolve()), ".")
         span = f"--max-count={options.commits}", f"--skip={options.skip}"
         commits = git(root, "rev-list", "--first-parent", *span, "HEAD", "--", *options.folders)
-        with open_site(root, stage=options.stage) as site:
+        with open_site(root, stage=options.stage, exclude=options.exclude) as site:
             if each := options.seeds // len(SEEDERS):
                 tally = Counter(seeded(site, options.folders, each))
                 for name in (seeder.__name__ for seeder in SEEDERS):

@@ -167,3 +167,8 @@ def test_a_fix_that_would_break_a_case_is_withheld(root):
 def test_fix_leaves_a_label_that_only_resembles_a_page(root):
     write(root, {**SITE, QUERIES: cases(("deploy", "deploys.md"))})
     assert run_json(root, "check", "--fix")["fixed"] == []
+
+
+def test_a_paraphrase_that_shares_no_word_with_its_page_is_mended(sample):
+    found = run_json(sample, "suggest", "my credentials were exposed", "/guides/rotate-api-keys/")
+    assert found["unmended"] == []

@@ -1,7 +1,13 @@
 """`diff` sorts the answers that a change loses, and labels follow the answers that only moved."""
 
-import pytest
+import tempfile
+from pathlib import Path
 
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from chops_engine import open_site
 from support import KEYWORD, cases, commit, git, page, run, run_json, write
 
 QUERIES = "fixtures/queries.toml"
@@ -208,3 +214,28 @@ def test_a_label_does_not_follow_a_rival(root, files):
     }
     run(root, "check", "--fix")
     assert run(root, "eval", "--against", "HEAD").exit_code == 1
+
+
+WORDS = st.lists(st.sampled_from((BOIL + DESCALE).lower().split()), min_size=1, max_size=2)
+NAMES = WORDS.map(" ".join)
+PAGES = st.builds(
+    lambda title, heading, text: page(title, f"## {heading}\n\n{text}"),
+    NAMES,
+    NAMES,
+    st.sampled_from([BOIL, DESCALE, FILTER, SOUP]),
+)
+PATHS = st.sampled_from(["a.md", "b.md", "c.md", "d.md"])
+
+
+@settings(max_examples=30)
+@given(st.dictionaries(PATHS, PAGES, min_size=2), st.dictionaries(PATHS, PAGES, max_size=2))
+def test_running_only_the_exposed_queries_misses_no_burial(before, edits):
+    def buried(site):
+        return [change for change in site.diff("HEAD").changes if change.status == "buried"]
+
+    with tempfile.TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
+        commit(write(Path(folder), KEYWORD | before))
+        with open_site(write(Path(folder), edits)) as site:
+            found = buried(site)
+            patch.setattr("chops_engine.api.diffing.exposed", lambda claims, *_: claims.values())
+            assert found == buried(site)

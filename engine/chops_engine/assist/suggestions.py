@@ -193,6 +193,10 @@ def _covers(page: Page, query: str, searcher: Searcher) -> bool:
     embedder = dense.space.embedder
     if not any(map(embedder.knows, query.lower().split())):
         return True
+    if searcher.stage == "contextual":  # The encoder sees a paraphrase that static vectors miss.
+        ranking = searcher.search(query)
+        if ranking.rank(page.path) and (ranking.evidence(page.path).cosine or 0) >= _RELATED:
+            return True
     texts = (text for s in page.sections for text in (s.heading, *s.text.split("\n")) if text)
     passages = [page.title, names_of(page), *list(texts)[:_PASSAGES]]
     cosines = embedder.embed(passages) @ embedder.embed_query(query).rows[0] / UNIT**2
