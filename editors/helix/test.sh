@@ -58,6 +58,9 @@ test -n "$ranked"
 search() {
   escape
   terminal send-keys Space S
+}
+type_query() {
+  terminal send-keys C-e C-u
   terminal send-keys -l "$query"
 }
 # The picker's columns are kind, name, container and path.
@@ -75,7 +78,9 @@ PATH=$home/bin:$PATH XDG_CONFIG_HOME=$home/config \
   terminal new-session -d -x 220 -y 50 -c "$site" hx content/guides/scheduled-jobs.md
 
 expect 'Helix starts' : shows NOR
-expect "a paraphrase is shown in the server's order" search in_order
+# Until the server is up there is no picker, and typed words would be run as commands.
+expect 'the picker opens' search shows 'kind +name +container'
+expect "a paraphrase is shown in the server's order" type_query in_order
 terminal send-keys Enter
 expect 'the hit opens' : shows "NOR +${ranked%%$'\n'*}"
 

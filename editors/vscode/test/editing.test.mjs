@@ -58,12 +58,12 @@ before(async () => {
   git("add", ".");
   git("commit", "-m", "Start");
   const settings = {
-    "chops.serverPath": SERVER,
     "editor.codeActionsOnSave": { "source.fixAll": "explicit" },
+    "editor.lightbulb.enabled": "on",
     "explorer.confirmUndo": "light",
     "window.dialogStyle": "custom",
   };
-  ({ code, close } = await launch(home, root, { settings }));
+  ({ code, close } = await launch(home, root, { server: SERVER, settings }));
   // VS Code asks once whether extensions may edit files as others are renamed.
   await code.page.addLocatorHandler(code.page.getByText(/refactoring changes/), async () => {
     await code.page.getByRole("button", { name: "OK" }).click();
@@ -180,12 +180,28 @@ test("a page that git removes is gone, though its tab is open", async () => {
   await passes("3/3");
 });
 
-test("a suggested edit mends a failing case, and its page is saved", async () => {
-  await code.open(KNOWN, lineOf(KNOWN, "summer"));
-  await code.fix(/swift\.md/);
-  await onDisk("docs/birds/swift.md", /^(keywords|description):.*migration/m);
-  await code.sees(TOASTS, /swift\.md.*\(saved\)/);
-  await code.sees(".codelens-decoration", /✓ pass/);
+for (const lightbulb of [false, true]) {
+  test(`a suggested edit from ${lightbulb ? "the lightbulb" : "Ctrl+."} mends and saves a page`, async () => {
+    await code.open(KNOWN, lineOf(KNOWN, "summer"));
+    await code.fix(/swift\.md/, { lightbulb });
+    await onDisk("docs/birds/swift.md", /^(keywords|description):.*migration/m);
+    await code.sees(TOASTS, /swift\.md.*\(saved\)/);
+    await code.sees(".codelens-decoration", /✓ pass/);
+  });
+}
+
+test("a suggestion that cannot be made says why, and the case can be set aside", async () => {
+  const query = "quarterly payroll tax invoice";
+  const added = `\n[[query]]\nq = "${query}"\nexpect = ["docs/birds/heron.md"]\n`;
+  write(path.join(root, QUERIES), read(QUERIES) + added);
+  await passes("3/4");
+  await code.open(QUERIES, lineOf(QUERIES, query));
+  await code.fix(/heron\.md/, { lightbulb: true });
+  await code.sees(TOASTS, /needs a new page/);
+  assert.doesNotMatch(await code.text(TOASTS), /codeAction/);
+  await code.fix(/Move to known failures/);
+  await onDisk(KNOWN, /payroll/);
+  await eventually(() => assert.doesNotMatch(read(QUERIES), /payroll/));
 });
 
 test("a label follows its answer to another page", async () => {

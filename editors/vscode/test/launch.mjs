@@ -44,7 +44,7 @@ function which(name) {
 }
 
 /** Opens `folder`. Programs in `<home>/bin` are on the editor's PATH, and no other chops-lsp is. */
-export async function launch(home, folder, { settings = {}, trusted = true } = {}) {
+export async function launch(home, folder, { server, settings = {}, trusted = true } = {}) {
   const program = which("code-server");
   const inHome = (name) => path.join(home, name);
   const folders = process.env.PATH.split(":").filter((f) => !fs.existsSync(`${f}/chops-lsp`));
@@ -57,6 +57,8 @@ export async function launch(home, folder, { settings = {}, trusted = true } = {
     VSCODE_CLI: "1",
   };
   write(inHome("user/User/settings.json"), JSON.stringify({ ...SETTINGS, ...settings }));
+  // A remote window takes a machine's settings from here, and drops them from the user's file.
+  write(inHome("user/Machine/settings.json"), JSON.stringify({ "chops.serverPath": server }));
   write(inHome("config.yaml"), "auth: none\nbind-addr: 127.0.0.1:0\n");
   const places = [
     ...["--config", inHome("config.yaml")],

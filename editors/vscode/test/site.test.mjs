@@ -74,7 +74,7 @@ async function showProblems(pattern) {
 
 before(async () => {
   fs.cpSync(SITE, root, { recursive: true });
-  ({ code, close } = await launch(home, root, { settings: { "chops.serverPath": SERVER } }));
+  ({ code, close } = await launch(home, root, { server: SERVER }));
   await code.sees(".statusbar", /Chops: \d+\/\d+ pass/, 300_000);
 });
 beforeEach(() => code.reset());

@@ -94,8 +94,14 @@ export class Workbench {
   }
 
   /** Runs the quick fix at the cursor whose title matches. */
-  async fix(title) {
-    await this.until(() => this.press("Escape", "Control+."), ".action-widget", title);
+  async fix(title, { lightbulb = false } = {}) {
+    const bulb = this.page.locator('.lightBulbWidget, [class*="codicon-gutter-lightbulb"]');
+    const openMenu = async () => {
+      await this.press("Escape");
+      if (lightbulb) await bulb.filter({ visible: true }).first().click({ timeout: 5000 });
+      else await this.press("Control+.");
+    };
+    await this.until(openMenu, ".action-widget", title);
     const row = this.page.locator(".action-widget .monaco-list-row", { hasText: title }).first();
     // The menu ignores the mouse until it has moved.
     const { x, y } = await row.boundingBox();
@@ -223,6 +229,8 @@ export class Workbench {
   async showFailure({ name, error }) {
     if (!error) return;
     console.error(error.cause?.stack ?? error.stack);
+    const status = this.page.locator(".statusbar-item", { hasText: "Chops" });
+    console.error(await status.evaluateAll((items) => items.map((item) => item.ariaLabel)));
     await this.screenshot(`failed ${name}`);
   }
 
