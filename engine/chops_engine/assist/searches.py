@@ -40,7 +40,9 @@ _CLICKED = re.compile(
 )
 """Not "page path" or "page location", where Google Analytics gives the page searched from."""
 _ADDRESS = re.compile(r"(?:https?://|/)\S*|\S+\.(?:mdx?|html)(?:#\S*)?|\S+/")
-_NO_QUERY = re.compile(r"\((?:not set|not provided|none|other)\)|<empty search>|__empty__|-", re.I)
+_PLACEHOLDER = re.compile(
+    r"\((?:not set|not provided|none|other)\)|<empty search>|__empty__|-", re.I
+)
 _SUM = re.compile(r"(?:grand |sub)?totals?:?|sum", re.I)
 _FORMULA_GUARD = re.compile(r"^'(?=[-=+@])")
 _SAMPLE_ROWS = 500
@@ -102,7 +104,7 @@ def read_searches(file: Path, column: str | None = None, count: str | None = Non
         warnings.append(f"{file}: the queries are taken from '{name}', its only column of text")
     for row in _without_sums(table, columns, is_matomo=keys[columns.query] in ("label", "keyword")):
         q = " ".join(_FORMULA_GUARD.sub("", composed(row.cell(columns.query))).split())
-        if not q or _NO_QUERY.fullmatch(q):
+        if not q or _PLACEHOLDER.fullmatch(q):
             continue
         if len(q) > limits.QUERY_CHARS:
             limit = f"over the limit of {limits.QUERY_CHARS:,} characters"
@@ -118,7 +120,11 @@ def read_searches(file: Path, column: str | None = None, count: str | None = Non
             times = 1
         searched = queries.setdefault(query_key(q), Searched())
         searched.spellings[q] += times
-        if columns.clicked is not None and _ADDRESS.fullmatch(url := row.cell(columns.clicked)):
+        if (
+            columns.clicked is not None
+            and (url := row.cell(columns.clicked))
+            and not _PLACEHOLDER.fullmatch(url)
+        ):
             searched.clicks[url] += (
                 times if columns.clicks is None else _count(row, columns.clicks) or 0
             )
@@ -159,13 +165,11 @@ def _columns(
     if table.width == 1:
         return _Columns(0, None, None, None)
     keys = list(map(column_key, names))
-    cells = [
-        [cell for row in table.rows[:_SAMPLE_ROWS] if (cell := row.cell(at))]
-        for at in range(len(keys))
-    ]
+    cells = [[cell for row in table.rows if (cell := row.cell(at))] for at in range(len(keys))]
 
     def mostly(at: int, test: Callable[[str], object]) -> bool:
-        return 2 * sum(bool(test(cell)) for cell in cells[at]) > len(cells[at])
+        sample = cells[at][:_SAMPLE_ROWS]
+        return 2 * sum(bool(test(cell)) for cell in sample) > len(sample)
 
     def named(name: str) -> list[int]:
         return [at for at, key in enumerate(keys) if key == column_key(name)]
@@ -186,7 +190,8 @@ def _columns(
     counts += [at for at in whole if not _NO_COUNT.search(keys[at])]
     if count and not (counts := named(count)):
         raise _unclear(file, table, "which column holds the traffic", "columns", names)
-    clicked = (at for at in others if _CLICKED.fullmatch(keys[at]) and not mostly(at, is_figure))
+    linking = [at for at in others if any("/" in c or _ADDRESS.fullmatch(c) for c in cells[at])]
+    clicked = (at for at in linking if _CLICKED.fullmatch(keys[at]) and not mostly(at, is_figure))
     clicks = (at for at in whole if keys[at] in _CLICKS)
     likeliest = min(clicked, key=lambda at: "click" not in keys[at], default=None)
     return _Columns(queries[0], next(iter(counts), None), likeliest, next(clicks, None))

@@ -19,9 +19,11 @@ _NUMBERING = re.compile(r"^(?:step\s+\d+[.:)]?|\d+(?:\.\d+)*[.:)])\s+", re.I)
 _SYNTAX = re.compile(r'["“”]|\b(?:tag|path):')
 """What a search would take for a phrase or a filter."""
 _STOCK = frozenset(
-    """about,advanced,background,basics,caveats,conclusion,description,details,example,examples,\
-further reading,general,here,introduction,learn more,links,miscellaneous,more,next steps,note,\
-notes,other,others,overview,references,related,see also,summary,this page,tips,usage""".split(",")  # noqa: SIM905
+    name.replace("-", " ")
+    for name in """about advanced background basics caveats conclusion description details example
+    examples further-reading general here introduction learn-more limitations links miscellaneous
+    more next-steps note notes other others overview references related see-also summary this-page
+    tips usage""".split()  # noqa: SIM905
 )
 """Names that any page might use, though only one does."""
 _IDENTIFIER = re.compile(r"\w[_./]\w|[a-z][A-Z]|^--?\w")

@@ -1,6 +1,7 @@
 """Says whether the answer to a derived query has stayed, moved, gone or been buried."""
 
 import math
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -163,18 +164,18 @@ class Comparison:
             return False
         if not (_leads(before, peers, 1) and self._is_to_blame(claim, home, winner)):
             return False
+        if self._is_dated(home) and _name_like(home, claim):
+            return False
         is_seen = home.path in after.paths(_SEEN)
         rival = _name_like(winner, claim) if winner else None
         if claim.kind in ("title", "keyword"):
             is_reworded = home.title != claim.page.title and _is_like(home.title, claim.q)
             return not (is_seen and is_reworded)
-        if claim.kind == "heading" and rival in ("title", "keyword"):
+        if claim.kind == "heading" and winner and _is_titled(winner, claim.q):
             return True
         if not (_leads(before, peers, _FIRM) and self._is_rare(claim)):
             return False
         if claim.kind == "heading":
-            if _name_like(home, claim) == "heading":
-                return not (is_seen and rival == "heading")
             return not (is_seen and _has(home, claim.q))
         if rival == "term" or (winner and self._explains(winner, claim)):
             return False
@@ -189,6 +190,12 @@ class Comparison:
             or bool(winner and self.provenance.predecessor(winner) != winner)
             or bool(self.then.settings.ranks_unlike(self.now.settings))
         )
+
+    def _is_dated(self, page: Page) -> bool:
+        """An older version, a blog post or a changelog, which is meant to yield to the docs."""
+        index = self.now.index
+        is_old = bool(page.edition and page.age)
+        return is_old or bool(index.documents.is_news[index.doc_ids[page.path]])
 
     def _is_rare(self, claim: Derived) -> bool:
         pages = (
@@ -224,7 +231,14 @@ def _leads(ranking: Ranking, paths: Sequence[str], times: float) -> bool:
 
 
 def _says(text: str, name: str) -> bool:
-    return name.casefold() in text.casefold()
+    text, name = text.casefold(), name.casefold()
+    return name in text and bool(re.search(rf"(?<![a-z0-9]){re.escape(name)}(?![a-z0-9])", text))
+
+
+def _is_titled(page: Page, name: str) -> bool:
+    """Whether a name makes up half of a page's title or keyword, or more."""
+    titles = (page.title, *page.aliases, *page.keywords)
+    return any(_says(each, name) and len(each.split()) <= 2 * len(name.split()) for each in titles)
 
 
 def _is_like(name: str, other: str) -> bool:
