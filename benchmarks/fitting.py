@@ -15,8 +15,12 @@ from chops_engine.base.stages import STAGES, Stage
 from chops_engine.checks.targets import Target
 from chops_engine.search.blend.features import PAGE_FEATURES, SECTION_FEATURES
 from chops_engine.search.blend.ranker import BlendRanking
-from chops_engine.search.blend.relevance import confidence_features, is_unheard_of
-from chops_engine.search.blend.scoring import Values, page_weights, score
+from chops_engine.search.blend.relevance import (
+    confidence_features,
+    is_unheard_of,
+    relevance_features,
+)
+from chops_engine.search.blend.scoring import Values, page_weights, weighted_sum
 from chops_engine.search.blend.weights import StageWeights
 from chops_engine.search.searcher import Searcher
 
@@ -83,7 +87,7 @@ def _unfitted(stage: Stage) -> StageWeights:
 def _example(searcher: Searcher, q: str, targets: list[Target], by_section: bool) -> Example | None:
     ranking = searcher.search(q)
     assert isinstance(ranking, BlendRanking)
-    if ranking.scored is None or ranking.scored_at != searcher.stage:
+    if ranking.scored is None or ranking.models.stage != searcher.stage:
         return None
     values = ranking.scored.values
     paths = [searcher.index.pages[doc].path for doc in values.matches.docs]
@@ -92,8 +96,8 @@ def _example(searcher: Searcher, q: str, targets: list[Target], by_section: bool
         values.pages,
         np.isin(paths, [target.page.path for target in targets]),
         list(_section_lists(values, paths, targets)) if by_section else [],
-        ranking.relevance_features(),
-        is_unheard_of(values, ranking.vectors),
+        relevance_features(values),
+        is_unheard_of(values, ranking.models.vectors),
         on_topic=bool(targets),
         small_site=False,
     )
@@ -162,7 +166,7 @@ def _fit_relevance(examples: Sequence[Example], emptied: float) -> dict[str, flo
 
 
 def scores_of(example: Example, weights: StageWeights) -> Floats:
-    return score(example.pages, page_weights(weights, example.literal, 1))
+    return weighted_sum(example.pages, page_weights(weights, example.literal, 1))
 
 
 def _fit_confidence(examples: Sequence[Example], weights: StageWeights) -> dict[str, float]:

@@ -31,7 +31,7 @@ pages = st.builds(
 def hold_to_oracle(searcher, query):
     """Returns the names of the features that were put to the test."""
     ranking = searcher.search(query)
-    if ranking.scored is None or ranking.scored_at != searcher.stage:
+    if ranking.scored is None or ranking.models.stage != searcher.stage:
         return set()
     site, values = oracle.Site(searcher, ranking.parsed), ranking.scored.values
     matches, weights, tested = values.matches, fitted()[searcher.stage], set()

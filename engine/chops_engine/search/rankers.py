@@ -10,7 +10,8 @@ from ..index.fields import Schema
 from ..index.index import Index
 from ..text.analyzer import Analyzer
 from ..text.chunks import Chunker, PageChunker
-from .blend.ranker import BlendRanking, Encoding
+from .blend.meaning import Encoding
+from .blend.ranker import BlendRanking
 from .blend.weights import Weights
 from .classic.ranker import ClassicRanking
 from .classic.schema import ClassicSchema

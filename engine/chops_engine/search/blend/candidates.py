@@ -1,39 +1,64 @@
 """The second step: a cheap first pass over every page chooses the few that are read closely."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ...base.arrays import Bools, Floats, Ints
 from ...index.fields import Field
+from ...index.reader import PageVectors
 from .. import bm25
 from ..ranking import best_first
 from .constants import CONSTANTS
 from .terms import QueryPostings
 
 
-def keyword_scores(terms: QueryPostings) -> Floats:
-    """The first pass by words alone."""
-    return (
+class FirstPass(NamedTuple):
+    """By doc id."""
+
+    terms: QueryPostings
+    scores: Floats
+    centroids: Floats | None
+    """The query's similarity to each page."""
+    eligible: Bools
+
+    def complete(self) -> Ints:
+        """The pages that hold every word that matters."""
+        terms = self.terms
+        docs: Ints = (self.eligible & terms.present[terms.major].all(axis=0)).nonzero()[0]
+        return docs
+
+
+class Candidates(NamedTuple):
+    first_pass: FirstPass
+    docs: Ints
+    """Ascending."""
+    chunks_read: list[int]
+    """For each, how many of its chunks are worth encoding."""
+
+    def including(self, doc: int) -> "Candidates":
+        at = int(self.docs.searchsorted(doc))
+        counts = [*self.chunks_read[:at], CONSTANTS.chunks_read[-1], *self.chunks_read[at:]]
+        return Candidates(self.first_pass, np.insert(self.docs, at, doc), counts)
+
+
+def first_pass(terms: QueryPostings, allowed: Bools, vectors: PageVectors | None) -> FirstPass:
+    by_words = (
         terms.bm25f
         + CONSTANTS.first_pass_coverage * terms.coverage
         + CONSTANTS.first_pass_title * (terms.shares @ bm25.saturate(terms.title_tf))
     )
-
-
-def first_pass(terms: QueryPostings, by_words: Floats, by_meaning: Floats | None) -> Floats:
     scores = by_words - CONSTANTS.first_pass_edition * terms.reader.documents.in_edition
-    if by_meaning is not None:
-        scores += CONSTANTS.first_pass_meaning * by_meaning
-    return scores.round(CONSTANTS.digits)
+    if vectors is None:
+        return FirstPass(terms, scores.round(CONSTANTS.digits), None, allowed & (terms.bm25f > 0))
+    centroids = vectors.similarities(terms.query.text, by_words)
+    scores += CONSTANTS.first_pass_meaning * centroids
+    return FirstPass(terms, scores.round(CONSTANTS.digits), centroids, allowed)
 
 
-def complete_pages(terms: QueryPostings, allowed: Bools) -> Ints:
-    """The pages that hold every word that matters."""
-    complete: Ints = (allowed & terms.present[terms.major].all(axis=0)).nonzero()[0]
-    return complete
-
-
-def select(terms: QueryPostings, scores: Floats, eligible: Bools, complete: Ints) -> Ints:
+def select(first: FirstPass, complete: Ints) -> Candidates:
     """The best pages, and the best of those that have every word: anywhere, or in one field."""
+    terms, scores, _, eligible = first
     pools = (
         (eligible.nonzero()[0], CONSTANTS.candidates),
         (complete, CONSTANTS.complete_candidates),
@@ -41,13 +66,9 @@ def select(terms: QueryPostings, scores: Floats, eligible: Bools, complete: Ints
         (_complete_in(Field.KEYWORD, terms, eligible), CONSTANTS.candidates),
     )
     chosen = {doc for docs, count in pools for doc in _best(terms, scores, docs, count)}
-    return np.array(sorted(chosen), np.intp)
-
-
-def chunk_budgets(terms: QueryPostings, scores: Floats, docs: Ints) -> dict[int, int]:
-    """How many chunks are worth encoding for the likeliest of the candidates."""
-    likeliest = docs[best_first(terms.reader, docs, scores[docs])].tolist()
-    return dict(zip(likeliest, CONSTANTS.chunks_read, strict=False))
+    docs = np.array(sorted(chosen), np.intp)
+    places = best_first(terms.reader, docs, scores[docs]).argsort()
+    return Candidates(first, docs, np.take(CONSTANTS.chunks_read, places, mode="clip").tolist())
 
 
 def _complete_in(field: int, terms: QueryPostings, eligible: Bools) -> Ints:

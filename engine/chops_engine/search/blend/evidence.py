@@ -97,13 +97,12 @@ def _heading(values: Values, at: int, page: Page) -> tuple[str, int]:
 def _text(values: Values, at: int, page: Page) -> tuple[str, int]:
     """The sentence with most of the words, from the section that fits them best."""
     terms = values.matches.terms
-    stems = [
-        stem for stem, term in zip(terms.stems, terms.term_of, strict=True) if terms.major[term]
-    ]
     for name in ("verbatim", "section", "phrase"):
         section, fit = _best_section(values, at, name)
         if fit and (blocks := list(page.sections[section].blocks())):
-            text, highlights, block = excerpts.excerpt(blocks, stems, terms.reader.analyzer)
+            text, highlights, block = excerpts.excerpt(
+                blocks, terms.major_stems, terms.reader.analyzer
+            )
             if highlights:
                 return text, blocks[block].line
     return "", 0

@@ -12,11 +12,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ...base.arrays import Bools, Floats, Ints, max_by, opens_group, sum_by, within_windows
-from ...index.dense import ChunkSimilarities, Shortlist
 from ...index.fields import Field
 from ...index.reader import PageVectors, WordSimilarities
 from .. import bm25
 from .constants import CONSTANTS
+from .meaning import Passages
 from .terms import QueryPostings
 
 _PAGE_FIELDS = Field.HEADING
@@ -24,13 +24,6 @@ _SECTION_FIELDS = Field.LINK - Field.HEADING
 _SECTION_WEIGHTS = np.array(CONSTANTS.field_weights[Field.HEADING : Field.LINK])
 _IS_NAME = np.isin(np.arange(Field.COUNT), [*CONSTANTS.name_fields, Field.SLUG])
 _IS_RUNNING_TEXT = ~np.isin(np.arange(Field.COUNT), [Field.KEYWORD, Field.OUTLINE])
-
-
-class Passages(NamedTuple):
-    """What the encoder has read."""
-
-    shortlist: Shortlist
-    similarities: ChunkSimilarities
 
 
 class Names(NamedTuple):

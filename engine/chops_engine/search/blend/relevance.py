@@ -1,12 +1,12 @@
-"""The last step: which pages are worth listing, and whether the site answers the query at all."""
+"""Two logistic models: whether the site answers a query at all, and whether its winner does."""
 
 import math
 from collections.abc import Mapping
 
 import numpy as np
 
-from ...base.arrays import Bools, Floats, Ints
-from ...index.reader import PageVectors, Reader
+from ...base.arrays import Floats
+from ...index.reader import PageVectors
 from .constants import CONSTANTS
 from .scoring import Values
 
@@ -15,29 +15,11 @@ _LARGEST_EXPONENT = 700
 _LEAST_CHANCE = 1e-9
 
 
-def worth_listing(values: Values, scores: Floats) -> Bools:
-    """Pages near the winner that have a word or the meaning, and all that have every word."""
-    matches = values.matches
-    related = matches.terms.bm25f[matches.docs] > 0
-    if matches.passages:
-        related |= matches.passages.similarities.whole.max(axis=1) >= CONSTANTS.related
-    elif matches.centroids is not None:
-        related |= values.pages["centroid"] >= CONSTANTS.related
-    is_near = scores >= scores.max() - CONSTANTS.tail
-    listed: Bools = matches.is_whole | bool(matches.terms.query.phrases) | (is_near & related)
-    return listed
-
-
-def newest_versions(reader: Reader, docs: Ints) -> Bools:
-    """Marks all but the later-ranked versions of a page that is in `docs` more than once."""
-    kept = np.ones(len(docs), np.bool_)
-    if reader.documents.ages[docs].any():
-        seen = set()
-        for at, doc in enumerate(docs.tolist()):
-            canonical = reader.pages[doc].canonical
-            kept[at] = not canonical or canonical not in seen
-            seen.add(canonical)
-    return kept
+def relevance(values: Values, vectors: PageVectors | None, weights: Mapping[str, float]) -> float:
+    """The chance that the query is about the site."""
+    if values.is_literal or values.matches.terms.query.phrases:
+        return 1.0
+    return 0.0 if is_unheard_of(values, vectors) else chance(relevance_features(values), weights)
 
 
 def is_unheard_of(values: Values, vectors: PageVectors | None) -> bool:

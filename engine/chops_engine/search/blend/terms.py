@@ -64,7 +64,8 @@ class QueryPostings:
         self.credits = credits(query)
 
         read = self.major[self.term_of].nonzero()[0]
-        found = reader.postings([self.stems[stem] for stem in read.tolist()])
+        self.major_stems = [self.stems[stem] for stem in read.tolist()]
+        found = reader.postings(self.major_stems)
         self.postings = stems, docs, fields, counts = found._replace(stems=read[found.stems])
         tf = counts * self.credits[stems, fields] * _tf_of_one(reader.documents)[docs, fields]
         cells = (_GROUP_OF[fields] * count + self.term_of[stems]) * reader.size + docs
