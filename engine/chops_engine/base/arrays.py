@@ -57,7 +57,7 @@ def opens_group(keys: Ints) -> Bools:
 
 
 def top_k_by_row(values: Floats, starts: Ints, counts: Ints) -> tuple[Ints, Bools]:
-    """Where each row has its `counts` largest values, largest first, and which of those places exist.
+    """Where each row has its `counts` largest values, in order, and which of those exist.
 
     The earlier of two equal values comes first, and a place that does not exist is given as 0.
     """

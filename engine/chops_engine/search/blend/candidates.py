@@ -21,12 +21,8 @@ class FirstPass(NamedTuple):
     centroids: Floats | None
     """The query's similarity to each page."""
     eligible: Bools
-
-    def complete(self) -> Ints:
-        """The pages that hold every word that matters."""
-        terms = self.terms
-        docs: Ints = (self.eligible & terms.present[terms.major].all(axis=0)).nonzero()[0]
-        return docs
+    complete: Ints
+    """The eligible pages that hold every word that matters."""
 
 
 class Candidates(NamedTuple):
@@ -49,22 +45,25 @@ def first_pass(terms: QueryPostings, allowed: Bools, vectors: PageVectors | None
         + CONSTANTS.first_pass_title * (terms.shares @ bm25.saturate(terms.title_tf))
     )
     scores = by_words - CONSTANTS.first_pass_edition * terms.reader.documents.in_edition
-    if vectors is None:
-        return FirstPass(terms, scores.round(CONSTANTS.digits), None, allowed & (terms.bm25f > 0))
-    centroids = vectors.similarities(terms.query.text, by_words)
-    scores += CONSTANTS.first_pass_meaning * centroids
-    return FirstPass(terms, scores.round(CONSTANTS.digits), centroids, allowed)
+    centroids = vectors.similarities(terms.query.text, by_words) if vectors else None
+    if centroids is None:
+        allowed = allowed & (terms.bm25f > 0)
+    else:
+        scores += CONSTANTS.first_pass_meaning * centroids
+    complete = (allowed & terms.present[terms.major].all(axis=0)).nonzero()[0]
+    return FirstPass(terms, scores.round(CONSTANTS.digits), centroids, allowed, complete)
 
 
-def select(first: FirstPass, complete: Ints) -> Candidates:
-    """The best pages, and the best of those that have every word: anywhere, or in one field."""
-    terms, scores, _, eligible = first
-    pools = (
+def select(first: FirstPass, preferred: Ints) -> Candidates:
+    """The best pages, the best `preferred` ones, and the best with every word in one field."""
+    terms, scores, _, eligible, complete = first
+    pools = [
         (eligible.nonzero()[0], CONSTANTS.candidates),
-        (complete, CONSTANTS.complete_candidates),
-        (_complete_in(Field.HEADING, terms, eligible), CONSTANTS.complete_candidates),
-        (_complete_in(Field.KEYWORD, terms, eligible), CONSTANTS.candidates),
-    )
+        (preferred, CONSTANTS.complete_candidates),
+    ]
+    if len(complete) > CONSTANTS.complete_candidates:
+        pools.append((_complete_in(Field.HEADING, terms, eligible), CONSTANTS.complete_candidates))
+        pools.append((_complete_in(Field.KEYWORD, terms, eligible), CONSTANTS.candidates))
     chosen = {doc for docs, count in pools for doc in _best(terms, scores, docs, count)}
     docs = np.array(sorted(chosen), np.intp)
     places = best_first(terms.reader, docs, scores[docs]).argsort()

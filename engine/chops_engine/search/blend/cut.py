@@ -5,13 +5,10 @@ from collections.abc import Mapping
 import numpy as np
 
 from ...base.arrays import Bools, Ints
-from ...index.fields import Field
 from ...index.reader import Reader
 from ..ranking import best_first
 from .constants import CONSTANTS
 from .scoring import Scored, Values, weighted_sum
-
-_OWN_FIELDS = (Field.HEADING, Field.DEFINED, Field.BODY, Field.CODE)
 
 
 def listed(scored: Scored) -> Ints:
@@ -73,9 +70,9 @@ def best_sections(
 def _answers(values: Values) -> Bools:
     """By section: whether it has a word that the title lacks, a like heading, or the meaning."""
     matches = values.matches
-    holds = np.sum([matches.in_field(field) for field in _OWN_FIELDS], axis=0) > 0
-    adds = holds & (matches.in_title[matches.pages] < 1) & matches.terms.major
-    answers: Bools = adds.any(axis=1) | (values.sections["heading"] > 0)
+    is_new = (matches.in_title < 1) & matches.terms.major
+    answers: Bools = (matches.in_text & is_new[matches.pages]).any(axis=1)
+    answers |= values.sections["heading"] > 0
     if matches.passages:
         answers |= values.sections["chunk"] >= CONSTANTS.related
     return answers

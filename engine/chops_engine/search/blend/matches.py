@@ -22,6 +22,7 @@ from .terms import QueryPostings
 _PAGE_FIELDS = Field.HEADING
 _SECTION_FIELDS = Field.LINK - Field.HEADING
 _SECTION_WEIGHTS = np.array(CONSTANTS.field_weights[Field.HEADING : Field.LINK])
+_IS_OWN = (np.arange(Field.HEADING, Field.LINK) != Field.OUTLINE) * 1.0
 _IS_NAME = np.isin(np.arange(Field.COUNT), [*CONSTANTS.name_fields, Field.SLUG])
 _IS_RUNNING_TEXT = ~np.isin(np.arange(Field.COUNT), [Field.KEYWORD, Field.OUTLINE])
 
@@ -140,6 +141,11 @@ class Matches:
     def own_tf(self) -> Floats:
         """By section: the weighted tf in its own fields and the headings above it."""
         return np.asarray(_SECTION_WEIGHTS @ self._section_fields)
+
+    @property
+    def in_text(self) -> Bools:
+        """By section: in its own heading or blocks."""
+        return np.asarray(_IS_OWN @ self._section_fields > 0)
 
     @cached_property
     def in_trail(self) -> Floats:

@@ -62,7 +62,7 @@ class BlendRanking(Ranking):
         weights = self._weights[self.models.stage]
 
         first = first_pass(terms, self._allowed, self.models.vectors)
-        candidates = select(first, first.complete())
+        candidates = select(first, first.complete)
         if not len(candidates.docs):
             return
         values = features_of(candidates, self.models)
@@ -185,7 +185,7 @@ class BlendRanking(Ranking):
 
 def _with_whole_sections(first: FirstPass) -> Candidates | None:
     """Before a search answers with nothing: other candidates, if a section has all the words."""
-    complete = first.complete()
+    complete = first.complete
     if len(complete) <= CONSTANTS.complete_candidates:
         return None
     whole = complete[Matches(first.terms, complete).is_whole]

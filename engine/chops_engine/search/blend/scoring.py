@@ -36,7 +36,8 @@ class Scored(NamedTuple):
 
 
 def features_of(candidates: Candidates, models: Models) -> Values:
-    (terms, _, centroids, _), docs, chunks_read = candidates
+    first, docs, chunks_read = candidates
+    terms, centroids = first.terms, first.centroids
     passages = models.encoding and models.encoding.passages(terms.query.text, docs, chunks_read)
     matches = Matches(terms, docs, models.vectors, centroids, passages)
     for_pages = (*PAGE_FEATURES[models.stage], *CONSTANTS.fixed_weights)
