@@ -111,6 +111,15 @@ for (const key of ["Control+k", "Meta+k", "/"]) {
   });
 }
 
+boxTest("a slash opens it again in the very frame in which it closed", async (page) => {
+  await page.keyboard.press("/");
+  await field(page).evaluate((input) => {
+    input.getRootNode().host.close();
+    input.dispatchEvent(new KeyboardEvent("keydown", { key: "/", bubbles: true, composed: true }));
+  });
+  assert.ok(await isOpen(page));
+});
+
 boxTest("a slash typed into the page's own field stays there", async (page) => {
   await page.locator("#name").pressSequentially("a/b");
   assert.equal(await page.locator("#name").inputValue(), "a/b");

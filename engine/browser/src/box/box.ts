@@ -102,7 +102,9 @@ function onShortcut(event: KeyboardEvent) {
   const box = boxes.find((each) => each.isOpen) ?? boxes.find(isShown) ?? boxes[0];
   if (!box || event.altKey || event.isComposing) return;
   const target = event.composedPath()[0] as HTMLElement;
-  const isTyping = target.isContentEditable || target.matches?.("input, textarea, select");
+  const isField = target.isContentEditable || target.matches?.("input, textarea, select");
+  // Just after the dialog closes, its hidden field may still have the focus.
+  const isTyping = isField && isShown(target);
   // On a layout with no Latin letters, only the key's place tells.
   const isK = /^[a-z]$/i.test(event.key) ? event.key.toLowerCase() === "k" : event.code === "KeyK";
   const isShortcut =
