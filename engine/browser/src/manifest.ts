@@ -17,7 +17,7 @@ export interface Manifest {
   pages: string;
   filters: string;
   text: string;
-  terms: { folder: string; starts: string; common: string[]; minor: number };
+  terms: { folder: string; starts: string; common: string[]; minor: string[] };
   words: Lists;
   model: Model | null;
 }

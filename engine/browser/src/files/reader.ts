@@ -75,6 +75,7 @@ export class Reader implements Vocabulary {
   }
 
   async nearSpellings(typed: string): Promise<Counts> {
+    this.vectors?.expect(typed); // It may be no slip, but a word that only its tokens explain.
     const words = (await all(keysOneEditFrom(typed), this.#words)).flatMap((list) => [...list]);
     const mayFit = (word: string) => Math.abs(word.length - typed.length) <= 2;
     return new Map(words.filter(([word]) => mayFit(word) && oneEditApart(word, typed)));

@@ -8,6 +8,8 @@ import { compare } from "../text/strings";
 import type { Columns } from "./columns";
 import { folder } from "./source";
 
+const MINOR = "\t";
+
 export interface Word {
   pages: number;
   isToken: boolean;
@@ -55,14 +57,14 @@ export class Terms {
   /** Without `inFull`, it may lack the spans that are not titles or headings. */
   async entry(stem: string, inFull: boolean): Promise<Entry> {
     const own = inFull ? this.#directory.common.indexOf(stem) : -1;
-    const { entries } = await (own < 0 ? this.#shard(stem) : this.#file(this.#starts.length + own));
+    const key = this.#directory.minor.includes(stem) ? MINOR + stem : stem;
+    const { entries } = await (own < 0 ? this.#shard(key) : this.#file(this.#starts.length + own));
     return entries.get(stem) ?? { words: new Map(), spans: [] };
   }
 
   /** From the file that the stem's postings will most likely be read from. */
   async words(stem: string): Promise<Map<string, Word>> {
-    const { common, minor } = this.#directory;
-    return (await this.entry(stem, common.indexOf(stem) >= minor)).words;
+    return (await this.entry(stem, !this.#directory.minor.includes(stem))).words;
   }
 
   async completions(prefix: string): Promise<Counts> {

@@ -60,6 +60,11 @@ export class Vectors {
     if (this.model.clusters === 1) this.#cluster(0).catch(() => {});
   }
 
+  /** Starts on the lists that cutting a word into tokens needs. */
+  expect(word: string): void {
+    for (const start of [word, CONTINUATION]) this.#tokens(startKey(start)).catch(() => {});
+  }
+
   async #word(word: string): Promise<Word | undefined> {
     return (await this.#terms.words(this.#analyzer.stem(word))).get(word);
   }
@@ -91,7 +96,7 @@ export class Vectors {
     const tokens: string[] = [];
     const rest = [...word];
     if (rest.length > this.model.longestWord) return [];
-    this.#tokens(startKey(CONTINUATION)).catch(() => {});
+    this.expect(word);
     for (let length = rest.length; length; ) {
       const token = (tokens.length ? CONTINUATION : "") + rest.slice(0, length).join("");
       if ((await this.#tokens(startKey(token))).has(token)) {

@@ -96,11 +96,17 @@ export async function rank(
   };
 }
 
-/** The parser has no use for a stop word's file, but the ranker will, a round trip later. */
+/** Asks now for what would else be asked a round trip later: stop words and synonyms. */
 function readAhead(text: string, { analyzer, terms, manifest }: Reader): void {
+  const { bounds, boundQuestions } = analyzer.rules;
   const pieces = analyzer.pieces(text).filter((piece) => !/^(tag|path):/.test(piece));
   const words = pieces.flatMap((piece) => analyzer.words(piece)[0]);
-  for (const word of words.slice(0, manifest.constants.max_terms)) {
+  const typed = ` ${words.join(" ")} `;
+  const asksBound = [...bounds, ...boundQuestions].some((each) => typed.includes(` ${each} `));
+  for (const word of [
+    ...words.slice(0, manifest.constants.max_terms),
+    ...(asksBound ? bounds : []),
+  ]) {
     terms.words(analyzer.stem(word)).catch(() => {});
   }
 }

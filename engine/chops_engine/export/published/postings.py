@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...base.arrays import Bools, Ints, opens_group, owners, select_rows, starts_of
+from ...base.arrays import Bools, Ints, opens_group, owners, ranges, select_rows, starts_of
 from ...index.fields import Field
 from ...index.index import Index
 from ...search.blend.constants import CONSTANTS
@@ -72,7 +72,8 @@ class Inverter:
         )
         self._starts = starts_of(sizes)
         self._span_at = np.arange(len(kept), dtype=np.int32).repeat(sizes)
-        self._forms = np.arange(len(stem_of)) - stem_of.searchsorted(stem_of)
+        forms = np.diff(np.flatnonzero(opens_group(stem_of)), append=len(stem_of))
+        self._forms = ranges(np.zeros_like(forms), forms)
         self._keys = (stem_of.astype(np.int64) << 32)[self._words]
         self._keys |= np.arange(len(self._words), dtype=np.int32)
         self._keys.sort()

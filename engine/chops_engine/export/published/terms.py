@@ -2,14 +2,15 @@
 
 Shards divide the stems by range. A common stem has only its postings in titles and headings
 there, which is all that a stop word or an optional completion needs, and has a file of its own
-with everything. A shard can also complete any prefix that falls in its range.
+with everything. Stop words are kept together, since a question has several and a browser makes
+six requests at a time. A shard can also complete any prefix that falls in its range.
 """
 
 import functools
 import itertools
 import string
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple, TypedDict
 
 import numpy as np
@@ -25,6 +26,9 @@ from .word_vectors import WordVectors
 
 _SHARD_BYTES = 7000
 """Before compression, which takes off about a third."""
+_STOP_WORD_BYTES = 30_000
+_LEEWAY = 0.4
+"""How far a shard may differ in size to keep words that start alike together."""
 _MAX_SHARDS = 2500
 _COMMON = 1200
 """The occurrences that earn a stem a file of its own."""
@@ -32,6 +36,8 @@ _MAX_COMMON = 2500
 _WORD_BYTES = 12
 _LAST_CHARACTER = "\U0010ffff"
 _MAX_SHARED = 9
+_MINOR = "\t"
+"""Starts the key of a minor stem. It sorts early, and is in no word."""
 
 
 class Directory(TypedDict):
@@ -40,8 +46,8 @@ class Directory(TypedDict):
     """The first key of each shard: how many letters it shares with the last, then the others."""
     common: list[str]
     """Their files follow the shards."""
-    minor: int
-    """How many of those, at the start, are stop words."""
+    minor: list[str]
+    """The stems of stop words and lone signs."""
 
 
 class Word(NamedTuple):
@@ -58,20 +64,26 @@ class Entry(NamedTuple):
     spans: Spans
 
 
-class _Lexicon:
-    """The words of the site and of the model, by stem. The site's come first, in its own order."""
+def _key(stem: str, minor: Container[str]) -> str:
+    return _MINOR + stem if stem in minor else stem
 
-    def __init__(self, index: Index, vectors: WordVectors) -> None:
+
+class _Lexicon:
+    """The words of the site and of the model, by key. The site's come first, in its own order."""
+
+    def __init__(self, index: Index, vectors: WordVectors, minor: set[str]) -> None:
         segment = index.parts[0].segment
         own = set(segment.words)
         others = [word for word in vectors.words if word not in own]
         words, stems = segment.words + others, segment.stems + index.analyzer.stems(others)
-        order = sorted(range(len(words)), key=stems.__getitem__)
+        keys = [_key(stem, minor) for stem in stems]
+        order = sorted(range(len(words)), key=keys.__getitem__)
         self.words = [words[at] for at in order]
         self.pages = np.pad(segment.postings.page_counts, (0, len(others)))[order]
         self.stems = list(dict.fromkeys(map(stems.__getitem__, order)))
-        self.numbers = {stem: number for number, stem in enumerate(self.stems)}
-        stem_of = np.array([self.numbers[stem] for stem in stems], np.int64)
+        self.keys = list(dict.fromkeys(map(keys.__getitem__, order)))
+        numbers = {stem: number for number, stem in enumerate(self.stems)}
+        stem_of = np.array([numbers[stem] for stem in stems], np.int64)
         self.stem_of = stem_of[: len(segment.words)]
         """For each word of the segment."""
         self.starts = starts_of(np.bincount(stem_of))
@@ -128,19 +140,18 @@ class _Completions:
 
 
 def write_terms(output: Output, index: Index, doc_of: Ints, vectors: WordVectors) -> Directory:
-    lexicon = _Lexicon(index, vectors)
+    minor = set(index.analyzer.stems([*STOP_WORDS, *string.punctuation]))
+    lexicon = _Lexicon(index, vectors, minor)
     inverter = Inverter(index, doc_of, lexicon.stem_of, len(lexicon.stems))
-    stop_stems = index.analyzer.stems([*STOP_WORDS, *string.punctuation])
-    is_minor = np.zeros(len(lexicon.stems), np.bool_)
-    is_minor[[lexicon.numbers[stem] for stem in stop_stems if stem in lexicon.numbers]] = True
+    is_minor = np.array([stem in minor for stem in lexicon.stems], np.bool_)
     counts = inverter.counts
     least = max(_COMMON, np.sort(counts)[-_MAX_COMMON:].min(initial=counts.max(initial=0)))
-    is_common = (counts > least) | (is_minor & (counts > _COMMON // 10))
-    common = [*np.flatnonzero(is_common & is_minor), *np.flatnonzero(is_common & ~is_minor)]
+    is_common = counts > np.where(is_minor, 0, least)
+    common = np.flatnonzero(is_common).tolist()
 
     shared = inverter.encode(in_full=~is_common, in_names=is_common)
-    cuts = list(_cuts(lexicon.sizes + shared.sizes(), is_minor))
-    starts = ["", *(_separator(*lexicon.stems[cut - 1 : cut + 1]) for cut in cuts)]
+    cuts = list(_cuts(lexicon.keys, lexicon.sizes + shared.sizes()))
+    starts = ["", *(_separator(*lexicon.keys[cut - 1 : cut + 1]) for cut in cuts)]
     completions, contents = _Completions(lexicon), []
     for (low, high), keys in zip(
         itertools.pairwise([0, *cuts, len(lexicon.stems)]),
@@ -155,18 +166,26 @@ def write_terms(output: Output, index: Index, doc_of: Ints, vectors: WordVectors
         folder=output.add("terms", contents),
         starts=" ".join(itertools.starmap(_front_coded, itertools.pairwise(["", *starts]))),
         common=[lexicon.stems[stem] for stem in common],
-        minor=int((is_common & is_minor).sum()),
+        minor=sorted(minor),
     )
 
 
-def _cuts(sizes: Ints, alone: Bools) -> Iterator[int]:
-    """Where shards start. A stop word is in most queries, so it brings no neighbours along."""
-    limit, total, was_alone = max(_SHARD_BYTES, sizes.sum() // _MAX_SHARDS), 0, False
-    for stem, (size, is_alone) in enumerate(zip(sizes.tolist(), alone.tolist(), strict=True)):
-        if stem and (is_alone or was_alone or total + size // 2 > limit):
-            yield stem
-            total = 0
-        total, was_alone = total + size, is_alone
+def _cuts(keys: list[str], sizes: Ints) -> Iterator[int]:
+    """Where shards start: near their due size, where neighbouring keys have least in common."""
+    totals = starts_of(sizes)
+    usual = max(_SHARD_BYTES, totals[-1] // _MAX_SHARDS)
+    letters = np.array(keys, f"U{_MAX_SHARED}").view(np.uint32).reshape(-1, _MAX_SHARED)
+    alike = np.cumprod(letters[1:] == letters[:-1], axis=1).sum(axis=1)
+    start = 0
+    for end, size in ((bisect_left(keys, _MINOR + _LAST_CHARACTER), _STOP_WORD_BYTES), (len(keys), usual)):
+        while totals[end] - totals[start] > size * (1 + _LEEWAY):
+            low, high = totals.searchsorted(totals[start] + size * (1 + np.array([-1, 1]) * _LEEWAY))
+            if low >= end:
+                break
+            start = int(low + alike[low - 1 : min(end - 1, max(low, high - 1))].argmin())
+            yield start
+        if start < end < len(keys):
+            yield (start := end)
 
 
 def _shared(one: str, other: str) -> int:
@@ -200,6 +219,7 @@ class Terms:
             )
         )[1:]
         self._common = {stem: n for n, stem in enumerate(directory["common"], len(self._starts))}
+        self._minor = frozenset(directory["minor"])
         self._file = functools.cache(self._read)
 
     def _read(self, number: int) -> _File:
@@ -227,7 +247,8 @@ class Terms:
         return self._file(bisect_right(self._starts, key) - 1)
 
     def entry(self, stem: str) -> Entry:
-        file = self._file(self._common[stem]) if stem in self._common else self._shard(stem)
+        own = self._common.get(stem)
+        file = self._shard(_key(stem, self._minor)) if own is None else self._file(own)
         return file.entries.get(stem) or Entry({}, NO_SPANS)
 
     def completions(self, prefix: str) -> dict[str, int]:
