@@ -16,7 +16,7 @@ const USUAL_LIMIT = 10;
 const ROOT = new URL(".", import.meta.url);
 const BASE = new URL("..", ROOT).pathname;
 
-/** Resolves at once, while the files that every query needs are fetched. */
+/** Resolves at once, while any file that every query needs is fetched. */
 export async function open(): Promise<Index> {
   return indexOf(CHOPS_MANIFEST);
 }
@@ -31,7 +31,7 @@ function indexOf(manifest: Manifest): Index {
     manifest,
     typeof CHOPS_STEM === "undefined" ? undefined : CHOPS_STEM,
   );
-  reader.preload();
+  reader.table.then(({ clusters }) => reader.vectors?.preload(clusters));
   let successor: Index | undefined;
 
   async function search(query: string, options: Options = {}): Promise<Response> {

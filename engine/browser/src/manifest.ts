@@ -29,7 +29,6 @@ export interface Lists {
 
 export interface Model {
   folder: string;
-  clusters: number;
   probes: number;
   dims: number;
   unit: number;

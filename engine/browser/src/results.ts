@@ -16,7 +16,7 @@ export async function resultOf(
   base: string,
 ): Promise<Result> {
   const numbers = hit.sections();
-  const [table, best] = [await reader.table(), numbers[0] as number];
+  const [table, best] = [await reader.table, numbers[0] as number];
   const { outline, description, blocks: text } = await reader.text(table, hit.doc.id, best);
   const [url, title, , breadcrumbs, headings] = outline;
   const marks = (text: string) => highlights(text, stems, reader.analyzer);

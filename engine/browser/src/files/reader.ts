@@ -6,7 +6,7 @@ import { Analyzer } from "../text/analyzer";
 import { type Counts, oneEditApart, type Vocabulary } from "../text/query";
 import { decodeTable, type Edition, type Table } from "./documents";
 import { editionAt, type Scope, scopeOf } from "./scope";
-import { folder } from "./source";
+import { folder, unpack } from "./source";
 import { Terms } from "./terms";
 import { sectionTexts } from "./texts";
 import { Vectors } from "./vectors";
@@ -19,8 +19,8 @@ export class Reader implements Vocabulary {
   readonly analyzer: Analyzer;
   readonly terms: Terms;
   readonly vectors?: Vectors;
+  readonly table: Promise<Table>;
   readonly text;
-  readonly #table;
   readonly #words;
   readonly #filters;
   readonly #scopes = new Map<Edition | undefined, Scope>();
@@ -34,24 +34,17 @@ export class Reader implements Vocabulary {
     this.terms = new Terms(root, manifest);
     if (manifest.model) this.vectors = new Vectors(root, manifest.model, this.terms, this.analyzer);
     this.text = sectionTexts(root, manifest.text);
-    this.#table = folder(root, manifest.pages, (columns) => decodeTable(columns, manifest.lengths));
+    const packed = Uint8Array.from(atob(manifest.pages), (byte) => byte.charCodeAt(0));
+    this.table = unpack(new Response(packed).body).then((columns) =>
+      decodeTable(columns, manifest.lengths),
+    );
     this.#words = wordLists(root, manifest.words);
     this.#filters = folder(root, manifest.filters, (columns) => columns.json<unknown>());
   }
 
-  /** Starts on the files that every query needs. */
-  preload(): void {
-    this.table().catch(() => {});
-    this.vectors?.preload();
-  }
-
-  table(): Promise<Table> {
-    return this.#table(0);
-  }
-
   /** The edition that a URL lies in; with none, the whole site. */
   async scope(url?: string): Promise<Scope> {
-    const table = await this.table();
+    const table = await this.table;
     const edition = url === undefined ? undefined : editionAt(url, table.editions);
     return ensure(this.#scopes, edition, () => scopeOf(table, edition));
   }

@@ -11,6 +11,11 @@ export async function fetched(url: URL, cache?: RequestCache): Promise<Response>
   return response;
 }
 
+export async function unpack(body: Response["body"]): Promise<Columns> {
+  const inflated = new Response(body?.pipeThrough(new DecompressionStream("deflate")));
+  return new Columns(new Uint8Array(await inflated.arrayBuffer()));
+}
+
 /** The files of one folder, decoded. One that failed is asked for afresh the next time. */
 export function folder<T>(root: URL, name: string, decode: (columns: Columns) => T) {
   const files = new Map<number, Promise<T>>();
@@ -20,8 +25,7 @@ export function folder<T>(root: URL, name: string, decode: (columns: Columns) =>
       const url = new URL(`${name}/${number}.bin`, root);
       try {
         const { body } = await fetched(url, failed.has(number) ? "reload" : undefined);
-        const inflated = new Response(body?.pipeThrough(new DecompressionStream("deflate")));
-        return decode(new Columns(new Uint8Array(await inflated.arrayBuffer())));
+        return decode(await unpack(body));
       } catch (cause) {
         files.delete(number);
         failed.add(number);

@@ -3,7 +3,6 @@
 import { all, ensure, lastBegun, memo, sum } from "../lists";
 import type { Model } from "../manifest";
 import type { Analyzer } from "../text/analyzer";
-import { pieces } from "../text/strings";
 import type { Cluster, Doc } from "./documents";
 import { folder } from "./source";
 import type { Terms, Word } from "./terms";
@@ -26,6 +25,9 @@ export interface Embedded {
   /** By the rows that they were taken with: a cluster's mean, or its pages. */
   products: Map<Int8Array, Float64Array>;
 }
+
+/** The clusters that were read, with how their pages differ from their means. */
+type Probed = Map<Cluster, Int8Array>;
 
 const REMEMBERED_WORDS = 512;
 const knownWords = memo<Embedded>(REMEMBERED_WORDS);
@@ -55,9 +57,10 @@ export class Vectors {
     this.#analyzer = analyzer;
   }
 
-  /** Starts on the pages' vectors, if every query needs them all. */
-  preload(): void {
-    if (this.model.clusters === 1) this.#cluster(0).catch(() => {});
+  /** Starts on some clusters, if every query will read them all. */
+  preload(clusters: Cluster[]): void {
+    if (clusters.length > this.model.probes) return;
+    for (const { number } of clusters) this.#cluster(number).catch(() => {});
   }
 
   /** Starts on the lists that cutting a word into tokens needs. */
@@ -71,9 +74,7 @@ export class Vectors {
 
   knows = async (word: string): Promise<boolean> => !!(await this.#word(word))?.isToken;
 
-  /** Each word of a text. */
-  embed(text: string): Promise<Embedded[]> {
-    const words = pieces(text).flatMap((piece) => this.#analyzer.words(piece)[0]);
+  embed(words: string[]): Promise<Embedded[]> {
     return all(words, async (word) => {
       const whole = await this.#word(word);
       const parts = whole ? [whole] : await this.#inTokens(word).catch(unavailable);
@@ -108,50 +109,60 @@ export class Vectors {
     return rest.length ? [] : all(tokens, (token) => this.#word(token));
   }
 
-  /** `promise` adds what else speaks for a cluster to the cosine of its mean. */
-  async compare(
+  /** Reads the best clusters. `promise` adds what else speaks for one to its mean's cosine. */
+  async probe(
     words: Embedded[],
     clusters: Cluster[],
     promise: (cluster: Cluster, cosine: number) => number,
-  ): Promise<Comparison> {
-    const { dims, unit, meanStep, probes, scale } = this.model;
-    const whole = new Float64Array(dims);
-    for (const { vector } of words) addTo(whole, vector);
-    const divisor = (vector: Float64Array) => (Math.sqrt(dot(vector, vector, 0)) || 1) * unit;
-    const calibrated = (cosine: number) => (cosine - scale[0]) / (scale[1] - scale[0]);
-    const toMean = (word: Embedded, { mean }: Cluster) =>
-      meanStep * (products(word, mean)[0] as number);
-    const length = divisor(whole);
-    const ranked = clusters
-      .map((cluster) => {
-        const mean = sum(words, (word) => toMean(word, cluster));
-        return { cluster, mean, worth: promise(cluster, mean / length) };
-      })
-      .sort((a, b) => b.worth - a.worth);
-    const read = await all(ranked.slice(0, probes), ({ cluster }) =>
-      this.#cluster(cluster.number).catch(unavailable),
-    );
+  ): Promise<Probed> {
+    const length = this.#length(words);
+    const best = clusters
+      .map((cluster) => ({
+        cluster,
+        worth: promise(cluster, this.#toMean(words, cluster) / length),
+      }))
+      .sort((a, b) => b.worth - a.worth)
+      .slice(0, this.model.probes);
+    const read = async ({ cluster }: { cluster: Cluster }) =>
+      [cluster, await this.#cluster(cluster.number).catch(unavailable)] as const;
+    return new Map(await all(best, read));
+  }
 
+  compare(words: Embedded[], clusters: Cluster[], probed: Probed): Comparison {
+    const [unrelated, related] = this.model.scale;
+    const calibrated = (cosine: number) => (cosine - unrelated) / (related - unrelated);
+    const length = this.#length(words);
     const similarities = new Float64Array(clusters.at(-1)?.end ?? 0);
-    ranked.forEach(({ cluster: { first, end }, mean }, at) => {
-      const [own, rows] = [similarities.subarray(first, end), read[at]];
+    for (const cluster of clusters) {
+      const own = similarities.subarray(cluster.first, cluster.end);
+      const [mean, rows] = [this.#toMean(words, cluster), probed.get(cluster)];
       if (rows) {
         for (const word of words) addTo(own, products(word, rows));
         own.set(own.map((difference) => calibrated((mean + difference) / length)));
       } else own.fill(calibrated(mean / length));
-    });
-    const readRows = new Map(read.map((rows, at) => [ranked[at]?.cluster, rows]));
+    }
     const byItself = (word: Embedded) => {
-      const length = divisor(word.vector);
+      const length = this.#length([word]);
       const similarity = ({ id }: Doc) => {
         const cluster = clusters[lastBegun(clusters, ({ first }) => first <= id)] as Cluster;
-        const rows = readRows.get(cluster);
+        const rows = probed.get(cluster);
         const difference = rows ? (products(word, rows)[id - cluster.first] as number) : 0;
-        return calibrated((toMean(word, cluster) + difference) / length);
+        return calibrated((this.#toMean([word], cluster) + difference) / length);
       };
       return { word: word.word, similarity };
     };
     return { similarities, words: words.map(byItself) };
+  }
+
+  #toMean(words: Embedded[], { mean }: Cluster): number {
+    return this.model.meanStep * sum(words, (word) => products(word, mean)[0] as number);
+  }
+
+  /** What turns the product of the words' sum with a page into a cosine. */
+  #length(words: Embedded[]): number {
+    const total = new Float64Array(this.model.dims);
+    for (const { vector } of words) addTo(total, vector);
+    return (Math.sqrt(dot(total, total, 0)) || 1) * this.model.unit;
   }
 }
 

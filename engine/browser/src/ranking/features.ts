@@ -142,8 +142,7 @@ export function pageFeatures(
     location: ({ terms }) => weigh(terms, (t) => t.inLocation * (1 - t.inTitle)),
     summary: ({ terms }) => weigh(terms, (t) => Math.max(t.inTitle, t.inSummary)),
     page: ({ doc }) => bm25f(doc),
-    spelling: ({ doc }) =>
-      sum(identifiers, (t) => (t.pages.has(doc) ? 0 : -1 / identifiers.length)),
+    spelling: ({ doc }) => sum(identifiers, (t) => (t.pages.has(doc) ? 0 : -t.share)),
     links: ({ doc, terms }) =>
       weigh(terms, (t) => saturate(t.term.pages.get(doc)?.linkTf ?? 0, k1)),
     inbound: ({ doc }) => Math.log1p(doc.inbound),

@@ -4,7 +4,7 @@ import * as Field from "../fields";
 import type { Doc } from "../files/documents";
 import { ensure, sum } from "../lists";
 import { lengthNorm } from "./bm25";
-import type { QueryPostings, WeighedTerm } from "./terms";
+import type { QueryPostings, Stem, WeighedTerm } from "./terms";
 
 export interface Occurrence {
   /** Its place among the query's terms. */
@@ -66,11 +66,11 @@ export interface Page {
   isWhole: boolean;
 }
 
-export function match(postings: QueryPostings, docs: Doc[]): Page[] {
+export function match(postings: QueryPostings, stems: Stem[], docs: Doc[]): Page[] {
   const byDoc = new Map(docs.map(({ id }) => [id, new Map<number, Span>()]));
   const isWanted = new Uint8Array(postings.scope.byId.length);
   for (const { id } of docs) isWanted[id] = 1;
-  for (const { term, credits, spans } of postings.stems) {
+  for (const { term, credits, spans } of stems) {
     for (const { doc, field, part, length, offsets } of spans) {
       const credit = credits[field];
       if (!isWanted[doc] || !credit || field === Field.LINK) continue;

@@ -38,16 +38,18 @@ export async function rank(
   url?: string,
 ): Promise<Ranking> {
   const { constants, weights, meaningWeight, minRelevance } = reader.manifest;
-  const [parsed, scope] = await Promise.all([
-    parse(text, reader.analyzer, reader, vectors?.knows),
-    reader.scope(url),
-    readAhead(text, reader),
-  ]);
-  const query = shortened(parsed, constants.max_terms);
-  const [stems, allows, words] = await Promise.all([
-    readStems(query, reader),
+  const scope = await reader.scope(url);
+  vectors?.preload(scope.clusters);
+  const parsing = parse(text, reader.analyzer, reader, vectors?.knows);
+  // After the parser's own requests, which come first if there are more than connections.
+  setTimeout(() => readAhead(text, reader));
+  const query = shortened(await parsing, constants.max_terms);
+  const words = wordsOf(query.text, reader);
+  const stopWords = reader.analyzer.pieces(reader.analyzer.rules.stopWords);
+  const [major, allows, subject] = await Promise.all([
+    readStems(query, reader, false),
     filterOf(query, reader),
-    vectors?.embed(query.text),
+    vectors?.embed(words.filter((word) => !stopWords.includes(word))),
   ]);
   const allowed = query.isFiltered ? scope.docs.filter(allows) : scope.docs;
   const ranking: Ranking = { query, stems: [], hits: [], candidates: [], relevance: 1 };
@@ -56,17 +58,20 @@ export async function rank(
     return { ...ranking, hits: listing.map((doc) => ({ doc, score: 0, sections: () => [0] })) };
   }
 
-  const postings = new QueryPostings(query, stems, scope, constants);
+  const postings = new QueryPostings(query, major, scope, constants);
   const foreign = vectors?.model.englishOnly !== false && isForeign(postings, reader);
-  const meaning =
-    vectors && words && !foreign ? await meaningOf(postings, words, vectors) : undefined;
+  const [minor, meaning] = await Promise.all([
+    readStems(query, reader, true),
+    vectors && subject && !foreign ? meaningOf(postings, words, subject, vectors) : undefined,
+  ]);
+  const stems = [...major, ...minor];
   const fitted = meaning ? weights.static : weights.keyword;
 
   const first = firstPass(postings, meaning?.similarities);
   const eligible = meaning ? allowed : allowed.filter(of(postings.bm25f));
   const complete = completePages(postings).filter(allows);
   const scoreWith = (preferred: Doc[]) => {
-    const pages = match(postings, select(postings, first, eligible, complete, preferred));
+    const pages = match(postings, stems, select(postings, first, eligible, complete, preferred));
     const candidates = scorePages(postings, pages, fitted, meaningWeight, meaning);
     if (!pages.length || pages.some((page) => page.isWhole) || foreign || query.phrases.length) {
       return { candidates, relevance: 1 };
@@ -78,7 +83,7 @@ export async function rank(
   let scored = scoreWith(complete);
   if (scored.relevance < minRelevance && complete.length > constants.complete_candidates) {
     // Before answering with nothing, make sure that no section holds all the words.
-    const whole = match(postings, complete).filter((page) => page.isWhole);
+    const whole = match(postings, stems, complete).filter((page) => page.isWhole);
     if (whole.length) scored = scoreWith(whole.map(({ doc }) => doc));
   }
 
@@ -87,7 +92,7 @@ export async function rank(
   return {
     ...scored,
     query,
-    stems: stems.flatMap(({ stem, term }) => (query.terms[term]?.minor ? [] : [stem])),
+    stems: major.map(({ stem }) => stem),
     hits: results.map((page) => ({
       doc: page.doc,
       score: page.score,
@@ -96,11 +101,15 @@ export async function rank(
   };
 }
 
+function wordsOf(text: string, { analyzer }: Reader): string[] {
+  return analyzer.pieces(text).flatMap((piece) => analyzer.words(piece)[0]);
+}
+
 /** Asks now for what would else be asked a round trip later: stop words and synonyms. */
-function readAhead(text: string, { analyzer, terms, manifest }: Reader): void {
+function readAhead(text: string, reader: Reader): void {
+  const { analyzer, terms, manifest } = reader;
   const { bounds, boundQuestions } = analyzer.rules;
-  const pieces = analyzer.pieces(text).filter((piece) => !/^(tag|path):/.test(piece));
-  const words = pieces.flatMap((piece) => analyzer.words(piece)[0]);
+  const words = wordsOf(text.replace(/(tag|path):\S*/g, ""), reader);
   const typed = ` ${words.join(" ")} `;
   const asksBound = [...bounds, ...boundQuestions].some((each) => typed.includes(` ${each} `));
   for (const word of [
@@ -113,7 +122,8 @@ function readAhead(text: string, { analyzer, terms, manifest }: Reader): void {
 
 async function meaningOf(
   postings: QueryPostings,
-  words: Embedded[],
+  words: string[],
+  subject: Embedded[],
   vectors: Vectors,
 ): Promise<Meaning> {
   const { scope, major, constants } = postings;
@@ -123,13 +133,14 @@ async function meaningOf(
     for (let doc = first; doc < end; doc++) best = Math.max(best, byWords[doc] as number);
     return best;
   };
-  const [comparison, known] = await Promise.all([
-    vectors.compare(words, scope.clusters, ({ first, end }, cosine) =>
+  const [probed, embedded, known] = await Promise.all([
+    vectors.probe(subject, scope.clusters, ({ first, end }, cosine) =>
       rounded(cosine + bestByWords(first, end), constants),
     ),
+    vectors.embed(words),
     all(major, ({ word }) => vectors.knows(word)),
   ]);
-  return { ...comparison, isKnown: known.includes(true) };
+  return { ...vectors.compare(embedded, scope.clusters, probed), isKnown: known.includes(true) };
 }
 
 /** Whether the query is in a language that the model and the fitted weights do not know. */

@@ -47,7 +47,8 @@ export function shortened(query: Query, most: number): Query {
   };
 }
 
-export function readStems(query: Query, reader: Reader): Promise<Stem[]> {
+/** Those of the stop words, or those of the other terms. */
+export function readStems(query: Query, reader: Reader, minor: boolean): Promise<Stem[]> {
   const { field_weights, name_fields, optional_credit } = reader.manifest.constants;
   const wanted = [
     ...query.terms.map(({ stem, minor }, term) => ({ stem, term, inFull: !minor, credit: 1 })),
@@ -55,7 +56,7 @@ export function readStems(query: Query, reader: Reader): Promise<Stem[]> {
       const inFull = needed || kind !== "completion";
       return { stem, term, inFull, credit: needed ? 1 : optional_credit };
     }),
-  ];
+  ].filter(({ term }) => query.terms[term]?.minor === minor);
   return all(wanted, async ({ stem, term, inFull, credit }) => ({
     stem,
     term,
@@ -75,13 +76,13 @@ export class QueryPostings {
 
   constructor(
     readonly query: Query,
-    readonly stems: Stem[],
+    stems: Stem[],
     readonly scope: Scope,
     readonly constants: Constants,
   ) {
     const { k1, minor_idf, unseen_pages, first_pass_coverage, first_pass_title } = constants;
     this.terms = query.terms.map((term, at) => {
-      const own = stems.filter((stem) => stem.term === at && !term.minor);
+      const own = stems.filter((stem) => stem.term === at);
       const key = own.map(({ stem, inFull, credits }) => `${stem} ${inFull} ${credits[TITLE]}`);
       const pages = knownPages(scope, key.join(" "), () => this.#frequencies(own));
       const share = term.minor ? minor_idf : idf(scope.docs.length + unseen_pages, pages.size);

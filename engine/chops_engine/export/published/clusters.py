@@ -7,16 +7,16 @@ import numpy as np
 
 from ...base.arrays import Floats, Ints
 
-PROBES = 4
+PROBES = 5
 """How many clusters a query reads."""
 
-_SMALLEST = 50
+_SMALLEST = 40
 _ROUNDS = 6
 
 
 def cluster_size(pages: int) -> int:
     """It grows with the site, to balance the bytes of all means against those of the probes."""
-    return max(_SMALLEST, math.isqrt(pages) // 2)
+    return max(_SMALLEST, math.isqrt(pages // PROBES))
 
 
 def clusters(vectors: Floats, size: int) -> list[Ints]:

@@ -1,8 +1,9 @@
-"""The one data file that every visit fetches: a few small numbers for each page."""
+"""A few small numbers for each page. Every query needs them, so they travel in the manifest."""
 
+import base64
 import itertools
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,9 +14,8 @@ from ...index.index import Index
 from ...index.languages import MOSTLY
 from ...index.reader import Documents
 from ...pages.page import Page
-from .columns import as_json, gaps, numbers, pack, varints
+from .columns import as_json, gaps, numbers, pack, unpack, varints
 from .editions import Edition, prefixes
-from .folders import Input, Output
 from .postings import LENGTHS, length_codes
 from .texts import Place
 
@@ -34,9 +34,7 @@ class Table(NamedTuple):
     means: bytes
 
 
-def write_documents(
-    output: Output, index: Index, clusters: list[Ints], blocks: list[Place], means: bytes
-) -> str:
+def packed_documents(index: Index, clusters: list[Ints], blocks: list[Place], means: bytes) -> str:
     order, documents = np.concatenate(clusters), index.documents
     pages = [index.pages[doc] for doc in order.tolist()]
     flags = (
@@ -47,17 +45,22 @@ def write_documents(
     content = pack(
         varints(documents.title_lengths[order].astype(np.int64)),
         varints(length_codes(documents.text_lengths[order].astype(np.int64))),
-        varints(documents.inbound[order]),
-        varints(flags[order]),
-        varints(documents.ages[order]),
-        varints(originals.setdefault(page.canonical, len(originals)) for page in pages),
+        _trimmed(documents.inbound[order]),
+        _trimmed(flags[order]),
+        _trimmed(documents.ages[order]),
+        _trimmed(originals.setdefault(page.canonical, len(originals)) for page in pages),
         varints(gaps(docs, np.array([0, len(docs)]))),
         varints(sections),
         as_json([list(_editions(index, order, pages)), index.mostly_foreign]),
         varints(map(len, clusters)),
         means,
     )
-    return output.add("pages", [content])
+    return base64.b64encode(content).decode()
+
+
+def _trimmed(values: Ints | Iterable[int]) -> bytes:
+    """Most sites have nothing but zeros in some column."""
+    return varints(values).rstrip(b"\0")
 
 
 def _editions(index: Index, order: Ints, pages: Sequence[Page]) -> Iterator[Edition]:
@@ -76,9 +79,10 @@ def _editions(index: Index, order: Ints, pages: Sequence[Page]) -> Iterator[Edit
         )
 
 
-def read_documents(source: Input, folder: str) -> Table:
-    *columns, about, sizes, means = source.columns(folder)
-    titles, texts, inbound, flags, ages, originals, docs, sections = map(numbers, columns)
+def read_documents(packed: str) -> Table:
+    *columns, about, sizes, means = unpack(base64.b64decode(packed))
+    titles, texts, *rest, docs, sections = map(numbers, columns)
+    inbound, flags, ages, originals = (np.pad(each, (0, len(titles) - len(each))) for each in rest)
     documents = Documents(
         live=np.ones(len(flags), np.bool_),
         order=np.arange(len(flags)),

@@ -42,7 +42,7 @@ class Input:
     def __init__(self, root: Path) -> None:
         self.root = root
 
-    def columns(self, folder: str, number: int = 0) -> Iterator[bytes]:
+    def columns(self, folder: str, number: int) -> Iterator[bytes]:
         path = self.root / file_name(folder, number)
         try:
             return iter(list(unpack(path.read_bytes())))

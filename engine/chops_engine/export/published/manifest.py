@@ -31,6 +31,7 @@ class Manifest(TypedDict):
     queryChars: int
     lengths: list[int]
     pages: str
+    """The table of documents, in base64."""
     filters: str
     text: str
     terms: Directory

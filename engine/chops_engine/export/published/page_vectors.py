@@ -5,7 +5,7 @@ A query reads the clusters that suit it best. Every other page counts as its clu
 
 import functools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TypedDict
 
 import numpy as np
@@ -16,6 +16,7 @@ from ...index.reader import Documents, WordSimilarities
 from ...models.embedder import UNIT
 from ...models.scale import Scale
 from ...search.blend.constants import CONSTANTS
+from ...search.query import STOP_WORDS
 from ...text.analyzer import Analyzer
 from . import word_vectors
 from .clusters import PROBES
@@ -27,6 +28,8 @@ from .word_vectors import WordVectors
 
 _STEPS = 3.5
 """How many steps make the usual size of a coordinate, which is 1 / sqrt(dims)."""
+_FINER = 2
+"""A site of one cluster has bytes to spare."""
 _MEAN_STEP = 2
 """Every visitor fetches every mean, so they are coarser."""
 _LARGEST = 127
@@ -34,7 +37,6 @@ _LARGEST = 127
 
 class Model(TypedDict):
     folder: str
-    clusters: int
     probes: int
     dims: int
     unit: int
@@ -51,7 +53,7 @@ def write_vectors(
 ) -> tuple[Model, bytes]:
     """`clusters` holds the centroids of each. Also returns the means."""
     dims = dense.space.embedder.dims
-    unit = round(_STEPS * math.sqrt(dims))
+    unit = round(_STEPS * math.sqrt(dims) * (_FINER if len(clusters) == 1 else 1))
     means, contents = [], []
     for centroids in clusters:
         steps = centroids.astype(np.float64) * unit
@@ -61,7 +63,6 @@ def write_vectors(
     tokens = dict.fromkeys(words.words[: words.token_count], 0)
     model = Model(
         folder=output.add("vectors", contents),
-        clusters=len(clusters),
         probes=PROBES,
         dims=dims,
         unit=unit,
@@ -136,14 +137,16 @@ class PublishedVectors:
 
     def similarities(self, text: str, keyword_scores: Floats) -> Floats:
         space, documents = self._space, self._documents
-        vector = sum(map(space.embed, self._words(text)), np.zeros(space.model["dims"]))
+        words = self._words(text)
+        # Without stop words, the browser need not wait for theirs before it asks for clusters.
+        subject = self._sum(word for word in words if word not in STOP_WORDS)
         by_words = keyword_scores - CONSTANTS.first_pass_edition * documents.in_edition
-        promise = self._cosines(space.means, vector) + np.maximum.reduceat(by_words, self._firsts)
+        promise = self._cosines(space.means, subject) + np.maximum.reduceat(by_words, self._firsts)
         ranked = np.argsort(-promise.round(CONSTANTS.digits), kind="stable")
         self._probed = ranked[documents.live[self._firsts[ranked]]][
             : space.model["probes"]
         ].tolist()
-        return self._similarities(vector)
+        return self._similarities(self._sum(words))
 
     def word_similarities(self, text: str, docs: Ints) -> WordSimilarities:
         words = self._words(text)
@@ -155,6 +158,9 @@ class PublishedVectors:
 
     def _words(self, text: str) -> list[str]:
         return [word for piece in text.split() for word in self._space.analyzer.words(piece)[0]]
+
+    def _sum(self, words: Iterable[str]) -> Floats:
+        return sum(map(self._space.embed, words), np.zeros(self._space.model["dims"]))
 
     def _cosines(self, rows: Floats, vector: Floats) -> Floats:
         """The products are whole numbers, so any order of summing gives the same."""

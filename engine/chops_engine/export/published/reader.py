@@ -52,7 +52,7 @@ class PublishedIndex:
 
     def __init__(self, source: Input, manifest: Manifest) -> None:
         self.analyzer = Analyzer(manifest["language"])
-        self.table = table = read_documents(source, manifest["pages"])
+        self.table = table = read_documents(manifest["pages"])
         self.documents, self.foreign = table.documents, table.foreign
         self.mostly_foreign = table.mostly_foreign
         self.terms = Terms(source, manifest["terms"])

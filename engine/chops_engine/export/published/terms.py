@@ -177,9 +177,14 @@ def _cuts(keys: list[str], sizes: Ints) -> Iterator[int]:
     letters = np.array(keys, f"U{_MAX_SHARED}").view(np.uint32).reshape(-1, _MAX_SHARED)
     alike = np.cumprod(letters[1:] == letters[:-1], axis=1).sum(axis=1)
     start = 0
-    for end, size in ((bisect_left(keys, _MINOR + _LAST_CHARACTER), _STOP_WORD_BYTES), (len(keys), usual)):
+    for end, size in (
+        (bisect_left(keys, _MINOR + _LAST_CHARACTER), _STOP_WORD_BYTES),
+        (len(keys), usual),
+    ):
         while totals[end] - totals[start] > size * (1 + _LEEWAY):
-            low, high = totals.searchsorted(totals[start] + size * (1 + np.array([-1, 1]) * _LEEWAY))
+            low, high = totals.searchsorted(
+                totals[start] + size * (1 + np.array([-1, 1]) * _LEEWAY)
+            )
             if low >= end:
                 break
             start = int(low + alike[low - 1 : min(end - 1, max(low, high - 1))].argmin())

@@ -16,7 +16,7 @@ from ...search.searcher import Searcher
 from ...text.stemmers import stemmer_licence
 from .clusters import cluster_size, clusters
 from .columns import as_json, pack
-from .documents import write_documents
+from .documents import packed_documents
 from .folders import Output
 from .manifest import MANIFEST, RUNTIME, Manifest, runtime_code, runtime_id
 from .page_vectors import write_vectors
@@ -59,7 +59,7 @@ def published_files(searcher: Searcher) -> dict[str, bytes]:
         meaningWeight=settings.meaning_weight,
         queryChars=limits.QUERY_CHARS,
         lengths=LENGTHS,
-        pages=write_documents(output, index, groups, blocks, means),
+        pages=packed_documents(index, groups, blocks, means),
         filters=_write_filters(output, index, pages, doc_of),
         text=text,
         terms=write_terms(output, index, doc_of, words),
