@@ -99,6 +99,8 @@ def generated_queries(pages, count, seed=0):
         lambda page: passage(page, 3)[: draw.randint(1, 12)],
         lambda page: slip(passage(page, 2)),
         lambda page: f'"{passage(page, 3)}" {passage(page, 1) * draw.randint(0, 1)}',
+        lambda page: f'{passage(page, 4)} "{passage(draw.choice(pages), 1)}"',
+        lambda page: f"{draw.choice(['how many', 'largest', 'max'])} {passage(page, 2)}",
         lambda page: f'tag:"{draw.choice([*page.tags, "none"])}" {draw.choice(["", page.title])}',
         lambda page: f"path:{page.path.split('/')[0]} {draw.choice(['', passage(page, 2)])}",
         lambda _: " ".join(draw.sample(_ODD_WORDS + _GERMAN, draw.randint(1, 3))),

@@ -31,7 +31,7 @@ function indexOf(manifest: Manifest): Index {
     manifest,
     typeof CHOPS_STEM === "undefined" ? undefined : CHOPS_STEM,
   );
-  reader.table.then(({ clusters }) => reader.vectors?.preload(clusters));
+  reader.table.then(({ clusters }) => reader.vectors?.preload(clusters)).catch(() => {});
   let successor: Index | undefined;
 
   async function search(query: string, options: Options = {}): Promise<Response> {

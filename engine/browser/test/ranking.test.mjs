@@ -113,7 +113,7 @@ const urlsOf = ({ results }, name) => results.map(({ url }) => url.slice(baseOf(
 test("a search fetches a few files, and a repeated one none", async () => {
   const index = await open("large");
   await index.search(QUERY, { limit: 5 });
-  assert.ok(requests.length <= 13, requests.join("\n"));
+  assert.ok(requests.length <= 14, requests.join("\n"));
   requests = [];
   await index.search(QUERY, { limit: 5 });
   assert.deepEqual(requests, []);

@@ -1,5 +1,6 @@
 // The twin of search/blend/candidates.py.
 
+import { HEADING, KEYWORD } from "../fields";
 import type { Doc } from "../files/documents";
 import type { Constants } from "../manifest";
 import type { QueryPostings } from "./terms";
@@ -36,7 +37,7 @@ export function completePages({ major, scope }: QueryPostings): Doc[] {
   return docs.filter((doc) => major.every(({ pages }) => pages.has(doc)));
 }
 
-/** The best pages, the best `preferred` ones, and those whose keywords may be the query. */
+/** The best pages, the best `preferred` ones, and the best with every word in one field. */
 export function select(
   { major, constants }: QueryPostings,
   scores: Float64Array,
@@ -44,13 +45,16 @@ export function select(
   complete: Doc[],
   preferred: Doc[],
 ): Doc[] {
-  const named = complete.filter(
-    (doc) => major.length && major.every(({ pages }) => pages.get(doc)?.inKeywords),
-  );
+  const completeIn = (field: number) =>
+    complete.filter(
+      (doc) =>
+        major.length && major.every(({ pages }) => (pages.get(doc)?.fields ?? 0) & (1 << field)),
+    );
   const chosen = new Set([
     ...top(eligible, scores, constants.candidates, constants),
     ...top(preferred, scores, constants.complete_candidates, constants),
-    ...top(named, scores, constants.candidates, constants),
+    ...top(completeIn(HEADING), scores, constants.complete_candidates, constants),
+    ...top(completeIn(KEYWORD), scores, constants.candidates, constants),
   ]);
   return [...chosen].sort((a, b) => a.id - b.id);
 }

@@ -1,6 +1,6 @@
 // The query's terms against every page. The twin of search/blend/terms.py.
 
-import { HEADING, KEYWORD, LINK, OUTLINE, TITLE } from "../fields";
+import { HEADING, LINK, OUTLINE, TITLE } from "../fields";
 import type { Doc } from "../files/documents";
 import type { Reader } from "../files/reader";
 import type { Scope } from "../files/scope";
@@ -25,7 +25,8 @@ interface Frequencies {
   tf: number;
   titleTf: number;
   linkTf: number;
-  inKeywords: boolean;
+  /** One bit for each field that holds it. */
+  fields: number;
 }
 
 export interface WeighedTerm extends Term {
@@ -107,7 +108,7 @@ export class QueryPostings {
 
   #frequencies(stems: Stem[]): Map<Doc, Frequencies> {
     const pages = new Map<Doc, Frequencies>();
-    const none = () => ({ tf: 0, titleTf: 0, linkTf: 0, inKeywords: false });
+    const none = () => ({ tf: 0, titleTf: 0, linkTf: 0, fields: 0 });
     for (const { credits, spans } of stems) {
       for (const { doc: id, field, count } of spans) {
         const doc = this.scope.byId[id];
@@ -118,7 +119,7 @@ export class QueryPostings {
         const found = ensure(pages, doc, none);
         found.tf += tf;
         if (field === LINK) found.linkTf += tf;
-        if (field === KEYWORD) found.inKeywords = true;
+        found.fields |= 1 << field;
         if (this.constants.title_fields.includes(field)) found.titleTf += tf;
       }
     }

@@ -75,7 +75,7 @@ export async function parse(
 ): Promise<Query> {
   const reader = new Reader(analyzer, vocabulary, isWord);
   const typed: [piece: string, isQuoted: boolean][] = [];
-  const phrases: string[][] = [];
+  const inQuotes: string[][] = [];
   const tags: string[] = [];
   const folders: string[] = [];
   for (const match of pieces(text).join(" ").matchAll(analyzer.patterns.syntax)) {
@@ -83,8 +83,7 @@ export async function parse(
     if (name === "tag") tags.push(analyzer.tagForm((quoted ?? bare).replace(/^#+/, "")));
     else if (name) folders.push((quoted ?? bare).replace(/^\.\//, "").toLowerCase());
     else for (const piece of pieces(phrase ?? whole)) typed.push([piece, !!phrase]);
-    const words = pieces(phrase ?? "").flatMap((piece) => analyzer.words(piece)[0]);
-    if (words.length) phrases.push(words);
+    if (phrase) inQuotes.push(pieces(phrase));
   }
 
   const groups = await all(typed, async ([whole, isQuoted], at) => {
@@ -93,6 +92,11 @@ export async function parse(
     return all(parts, (part, number) => reader.piece(part, isQuoted, number === last));
   });
   const read = groups.flat();
+  const isMessage = read.length - inQuotes.flat().length >= analyzer.rules.limits.minMessage;
+  const phrases = inQuotes
+    .filter((phrase) => phrase.length > 1 || !isMessage)
+    .map((phrase) => phrase.flatMap((piece) => analyzer.words(piece)[0]))
+    .filter((words) => words.length);
   let words = read.flatMap((piece) => piece.words);
   let literals = read.flatMap((piece) => piece.literals);
   if (!words.length) [words, literals] = [asTyped(literals), []];

@@ -47,6 +47,7 @@ type LimitName =
   | "minLoneHead"
   | "maxInflection"
   | "minTypo"
+  | "minMessage"
   | "maxBlocks"
   | "maxWindows"
   | "stemWorth";

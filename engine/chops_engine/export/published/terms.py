@@ -15,7 +15,7 @@ from typing import NamedTuple, TypedDict
 
 import numpy as np
 
-from ...base.arrays import Bools, Ints, starts_of
+from ...base.arrays import Ints, starts_of
 from ...index.index import Index
 from ...search.query import LIMITS, STOP_WORDS
 from ...text.analyzer import is_plain
