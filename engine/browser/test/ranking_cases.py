@@ -52,7 +52,7 @@ def answer(searcher, query, page):
         "page": page,
         "candidates": scored.values.matches.docs.tolist() if scored else [],
         "features": {name: values.tolist() for name, values in features.items()},
-        "relevance": scored.relevance if scored else 1,
+        "relevance": ranking.relevance,
         "docs": ranking.docs,
         "scores": ranking.scores,
         "results": [
