@@ -11,6 +11,8 @@ export interface Place {
 }
 
 const SCHEME = "chops-preview";
+/** Markdown's colours under another name, since a Markdown preview follows any Markdown editor. */
+const LANGUAGE = "chops-preview";
 
 /** Sets one search's copies apart from the last one's, which VS Code may still hold. */
 let searches = 0;
@@ -65,6 +67,10 @@ export class Preview {
       .then(async () => {
         if (place !== this.wanted) return;
         const copy = vscode.Uri.parse(place.uri).with({ scheme: SCHEME, query: this.search });
+        const document = await vscode.workspace.openTextDocument(copy);
+        if (document.languageId === "markdown") {
+          await vscode.languages.setTextDocumentLanguage(document, LANGUAGE);
+        }
         const options = { preview: this.asPreviewTab, preserveFocus: true };
         const editor = await reveal(copy, place.line, options);
         editor.setDecorations(this.mark, [editor.selection]);

@@ -50,13 +50,14 @@ function search(query) {
   );
 }
 
-/** Where the active editor's text is drawn, to the pixel. */
+/** How far down the window the cursor is drawn, in pixels. */
 function scrollPosition() {
   return code.page
-    .locator(".editor-group-container.active .lines-content")
-    .filter({ visible: true })
-    .evaluate((lines) => lines.style.top);
+    .locator(".editor-group-container.active .cursors-layer .cursor")
+    .evaluateAll((cursors) => Math.max(...cursors.map((c) => c.getBoundingClientRect().top)));
 }
+
+const isScrolledTo = (top) => eventually(async () => assert.equal(await scrollPosition(), top));
 
 /** Searches, waits for the best hit to be previewed, and presses Escape. */
 async function previewAndEscape(query) {
@@ -95,6 +96,9 @@ test("titles that hold the query do not jump ahead", async () => {
 
 test("Escape restores the focus, and the place in every tab", async () => {
   const scrolled = async (file, line) => {
+    // A lens that came later would move the text.
+    await code.open(file);
+    await code.sees(LENS, /quer/);
     await code.open(file, line);
     await code.run("View: Keep Editor");
     const start = await scrollPosition();
@@ -108,12 +112,12 @@ test("Escape restores the focus, and the place in every tab", async () => {
   for (const query of ["frozen_digest", "next_cursor", "whoami"]) {
     await previewAndEscape(query);
     await code.isAt("sign-in.md", 31);
-    assert.equal(await scrollPosition(), inSignIn);
+    await isScrolledTo(inSignIn);
     await code.hasFocusIn(".monaco-editor");
   }
   await code.press("Control+PageUp");
   await code.isAt("lockfile.md", 36);
-  assert.equal(await scrollPosition(), inLockfile);
+  await isScrolledTo(inLockfile);
 });
 
 test("Escape keeps a preview tab, and returns the focus to the Explorer", async () => {
@@ -125,13 +129,21 @@ test("Escape keeps a preview tab, and returns the focus to the Explorer", async 
   await code.hasFocusIn(".explorer-folders-view");
 });
 
-test("Escape returns to a Markdown preview", async () => {
-  await code.open("content/concepts/regions.md");
+test("Escape returns to a Markdown preview, at the same place", async () => {
+  await code.open("content/start/sign-in.md");
   await code.press("Control+Shift+v");
-  await code.explains(/A region is a group/);
+  await code.explains(/Several accounts/);
+  const body = code.webview.locator("body");
+  await body.hover();
+  await code.page.mouse.wheel(0, 200);
+  const isScrolled = () =>
+    eventually(async () => assert.ok(Math.abs((await body.evaluate(() => scrollY)) - 200) < 20));
+  await isScrolled();
   await previewAndEscape("frozen_digest");
-  assert.match((await code.tabs()).join(), /Preview regions\.md\*/);
-  await code.explains(/A region is a group/);
+  assert.match((await code.tabs()).join(), /Preview sign-in\.md\*/);
+  await code.explains(/Several accounts/);
+  await isScrolled();
+  await code.hasFocusIn("iframe.webview");
 });
 
 test("a result's buttons explain its rank and save the query", async () => {
@@ -152,7 +164,7 @@ test("a result's buttons explain its rank and save the query", async () => {
 });
 
 test("a page that loses is set beside the winner", async () => {
-  const query = "where do I keep an API key";
+  const query = "deploy a release";
   const [best, second] = ranked(query);
   await code.open(second.path, second.snippetLine);
   await code.run("Chops: Explain This Page's Rank");
