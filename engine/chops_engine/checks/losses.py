@@ -164,7 +164,7 @@ class Comparison:
             return False
         if not (_leads(before, peers, 1) and self._is_to_blame(claim, home, winner)):
             return False
-        if self._is_dated(home) and _name_like(home, claim):
+        if self._is_dated(home) and (claim.kind == "link" or _name_like(home, claim)):
             return False
         is_seen = home.path in after.paths(_SEEN)
         rival = _name_like(winner, claim) if winner else None
