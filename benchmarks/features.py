@@ -20,7 +20,6 @@ from statistics import median
 from typing import Any, TypeVar
 
 from client import SERVE, Client, timed
-from mcp import ClientSession, StdioServerParameters, stdio_client
 
 from chops_engine import open_site
 from chops_engine.base.progress import silent
@@ -30,6 +29,7 @@ from chops_engine.models import default, store
 from chops_engine.models.loader import Loader
 from chops_engine.search.rankers import ranker_of
 from chops_engine.workspace.workspace import Workspace
+from mcp import ClientSession, StdioServerParameters, stdio_client
 from sites import compile_source, copy_corpus, distinct_queries, fresh_cache
 
 T = TypeVar("T")
