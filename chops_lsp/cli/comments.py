@@ -42,7 +42,9 @@ def evaluation(report: EvalReport) -> None:
         headline = f"Search: {recall.first:,} of {counted(recall.cases, 'case')} passed"
     else:
         changes = reports.changes(report)
-        items = [item for label in ("lost", "gained") for item in changes if item[0] == label]
+        items = [
+            item for label in ("lost", "moved", "gained") for item in changes if item[0] == label
+        ]
         headline = f"Search against {report.against}: {reports.tally(items)}"
     warnings = [("warning", str(f)) for f in report.findings if f.code in reports.LABEL_WARNINGS]
     items = [*(("error", str(problem)) for problem in report.problems), *items, *warnings]

@@ -44,7 +44,7 @@ def changes(report: EvalReport) -> list[tuple[str, str]]:
     found = []
     for case in report.cases:
         if case.regression:
-            found.append(("lost", case.regression))
+            found.append(("moved" if case.moved else "lost", case.regression))
         elif (old := case.before) and (old.verdict, old.rank) != (case.verdict, case.rank):
             rose = (case.rank or math.inf) < (old.rank or math.inf)
             label = "gained" if case.passed else "rose" if rose else "fell"
@@ -55,7 +55,9 @@ def changes(report: EvalReport) -> list[tuple[str, str]]:
 
 def tally(changes: Sequence[tuple[str, str]]) -> str:
     labels = [label for label, _ in changes]
-    return f"{counted(labels.count('lost'), 'regression')}, {labels.count('gained')} gained"
+    lost, moved, gained = map(labels.count, ("lost", "moved", "gained"))
+    relabel = f", {moved:,} to relabel" if moved else ""
+    return f"{counted(lost, 'regression')}{relabel}, {gained:,} gained"
 
 
 def annotate(findings: Iterable[Finding], root: Path, *, as_errors: bool = False) -> None:

@@ -55,6 +55,18 @@ def test_a_root_may_be_relative_a_link_or_a_folder_within(site, tmp_path, monkey
         open_site("nowhere")
 
 
+def test_a_page_may_be_named_by_an_absolute_path_inside_the_root(site, tmp_path):
+    (tmp_path / "link").symlink_to(site)
+    write(tmp_path, {"outside.md": page("Outside")})
+    with open_site(site) as opened:
+        for root in (site, tmp_path / "link"):
+            assert opened.read(f"{root}/docs/kettles.md#descaling").anchor == "descaling"
+            assert opened.explain("water", f"{root}/docs/pots.md").page.path == "docs/pots.md"
+        for name in (f"{tmp_path}/outside.md", f"{site}/../outside.md"):
+            with pytest.raises(ChopsError, match="not a page"):
+                opened.read(name)
+
+
 def test_results_are_frozen_and_have_the_keys_of_the_json(site):
     with open_site(site) as opened:
         results = opened.search("limescale")

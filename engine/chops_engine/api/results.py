@@ -198,6 +198,8 @@ class CaseResult:
     before: Standing | None = None
     explanation: Explanation | None = None
     fails_gate: bool = False
+    moved: bool = False
+    """Whether the regression is only that the answer moved, and the label did not follow."""
 
     @property
     def passed(self) -> bool:

@@ -26,7 +26,7 @@ from .results import (
     Results,
     Written,
 )
-from .roots import StrPath, root_of
+from .roots import StrPath, from_root, root_of
 from .view import RESULTS, View
 
 if TYPE_CHECKING:
@@ -142,6 +142,7 @@ class Site:
 
     def locate(self, name: str) -> str:
         """The path of the searchable page with this path or URL. An error says why not."""
+        name = from_root(self.root, name)
         target = find_target(name, self._workspace.catalog.names)
         if target is None or target.page.path not in self._workspace.index.doc_ids:
             raise ChopsError(why_unknown(self._workspace, name))
@@ -150,11 +151,13 @@ class Site:
     def read(self, page: str, anchor: str | None = None, limit: int | None = None) -> PageText:
         """The text of a searchable page or of one section, cut at `limit` characters."""
         self.locate(page)
-        return reading.read(self._workspace, self.view.find(page), anchor, limit)
+        return reading.read(
+            self._workspace, self.view.find(from_root(self.root, page)), anchor, limit
+        )
 
     def pages(self, paths: Sequence[str] = ()) -> PageList:
         """What is searchable and what is left out, among `paths` if any are given."""
-        return reading.pages(self._workspace, paths)
+        return reading.pages(self._workspace, [from_root(self.root, path) for path in paths])
 
     def cases(self) -> tuple[Case, ...]:
         """The sound cases of the gate and of the known failures."""
@@ -227,6 +230,7 @@ class Site:
         """Small edits that make `page` win `query`, or mend every failing case. Writes nothing."""
         from .mending import suggest
 
+        page = page and from_root(self.root, page)
         return suggest(self._workspace, self._progress, query, page, _name(queries))
 
     def gaps(

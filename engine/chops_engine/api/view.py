@@ -204,4 +204,5 @@ def case_result(outcome: Outcome, regression: Regression | None = None) -> CaseR
         outcome.standing,
         None if outcome.passed else story or failure_message(outcome),
         story,
+        moved=bool(regression and regression.move),
     )

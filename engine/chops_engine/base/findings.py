@@ -17,6 +17,7 @@ SEVERITIES: dict[str, Severity] = {
     "unknown-page": "warning",
     "eval-regression": "error",
     "eval-moved": "warning",
+    "buried": "error",
     "eval-failure": "warning",
     "eval-term-gone": "warning",
     "eval-fragile": "information",
