@@ -6,23 +6,24 @@ runs on another thread.
 """
 
 import functools
+import json
 import logging
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from typing import Any
+from typing import Any, BinaryIO
 
 import msgspec
 from pylsp_jsonrpc.endpoint import Endpoint
 from pylsp_jsonrpc.exceptions import JsonRpcException, JsonRpcInvalidParams
-from pylsp_jsonrpc.streams import JsonRpcStreamReader, JsonRpcStreamWriter
+from pylsp_jsonrpc.streams import JsonRpcStreamWriter
 
 from chops_engine import ChopsError, Foreground
 
 from .params import Json
 
-_INVALID_REQUEST, _NOT_INITIALIZED, _CANCELLED = -32600, -32002, -32800
+_PARSE_ERROR, _INVALID_REQUEST, _NOT_INITIALIZED, _CANCELLED = -32700, -32600, -32002, -32800
 _NEVER_HELD = ("initialize", "shutdown", "chops/status")
 _SWITCH_SECONDS = 0.0002
 """A request must not wait the default 5 ms each time background work holds the interpreter."""
@@ -57,14 +58,20 @@ class Connection:
         sys.setswitchinterval(_SWITCH_SECONDS)
         logging.getLogger("pylsp_jsonrpc.endpoint").addFilter(_is_our_fault)
         try:
-            JsonRpcStreamReader(sys.stdin.buffer).listen(self._receive)
+            for body in _bodies(sys.stdin.buffer):
+                self._receive(body)
         except SystemExit as leaving:
             return int(leaving.code or 0)
         except KeyboardInterrupt:
             pass
         return 0
 
-    def _receive(self, message: Any) -> None:
+    def _receive(self, body: bytes) -> None:
+        try:
+            message = json.loads(body)
+        except (ValueError, RecursionError) as error:
+            self._refuse(None, _PARSE_ERROR, f"This message is not JSON: {error}")
+            return
         match message:
             case {"method": str(), "id": int() | str()}:
                 with self.foreground:
@@ -74,8 +81,8 @@ class Connection:
                     self._on_notification(message)
             case {"id": str()} if "method" not in message:
                 # Only that a request failed matters, and the endpoint trips on an odd error.
-                error = message.get("error") and {"code": _INVALID_REQUEST, "message": "refused"}
-                self._endpoint.consume(message | {"error": error or None})
+                failed = message.get("error") and {"code": _INVALID_REQUEST, "message": "refused"}
+                self._endpoint.consume(message | {"error": failed or None})
             case _:
                 self._refuse(None, _INVALID_REQUEST, "This is no JSON-RPC message")
 
@@ -119,6 +126,18 @@ class Connection:
 
     def _refuse(self, request: int | str | None, code: int, message: str) -> None:
         self._write({"jsonrpc": "2.0", "id": request, "error": {"code": code, "message": message}})
+
+
+def _bodies(stream: BinaryIO) -> Iterator[bytes]:
+    """The content of each message. The endpoint's own reader needs the length to come first."""
+    length = None
+    for line in stream:
+        name, _, value = line.partition(b":")
+        if name.lower() == b"content-length" and value.strip().isdigit():
+            length = int(value)
+        elif line.isspace() and length is not None:
+            yield stream.read(length)
+            length = None
 
 
 def _blaming_input(work: Callable[..., Any], *arguments: Any) -> Any:

@@ -32,7 +32,6 @@ def execute(client, command):
 def test_every_request_gets_a_response(root, client):
     client.initialize(write(root, SITE))
     client.send(
-        b"{not json",
         b"[]",
         {"id": 1, "method": "workspace/symbol", "params": {}},
         {"id": 2, "method": "no/such", "params": {}},
@@ -46,6 +45,28 @@ def test_every_request_gets_a_response(root, client):
     found = client.request("workspace/symbol", {"query": "\ud800 limescale"})
     assert found[0]["name"] == "Kettles"
     assert client.leave() == 0
+
+
+@pytest.mark.parametrize("body", [b"{not json", b"", b'"\xff"', b"[" * 100_000], ids=len)
+def test_malformed_json_gets_a_parse_error(root, client, body):
+    client.send(body)
+    assert client.replies(None)[0]["error"]["code"] == -32700
+    assert client.initialize(write(root, SITE))["serverInfo"]["name"] == "chops-lsp"
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        b"Content-Type: application/vscode-jsonrpc; charset=utf-8\r\nContent-Length: %d",
+        b"Content-Length: %d\r\nContent-Type: application/vscode-jsonrpc; charset=utf-8",
+        b"\r\ncontent-length:%d",
+    ],
+)
+def test_headers_come_in_any_order_and_case(root, client, headers):
+    body = b'{"jsonrpc": "2.0", "id": 1, "method": "chops/status"}'
+    client.process.stdin.write(headers % len(body) + b"\r\n\r\n" + body)
+    client.initialize(write(root, SITE))
+    assert client.replies(1)[0]["error"]["code"] == -32002
 
 
 def test_nothing_is_served_before_initialize_or_after_shutdown(root, client):
