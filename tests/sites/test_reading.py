@@ -67,11 +67,28 @@ def test_a_heading_is_what_the_reader_sees(root, marker, typed, shown):
     assert read(root, marker, f"## {typed}").sections[0].heading == shown
 
 
+@pytest.mark.parametrize(
+    ("marker", "path", "shown"),
+    [
+        ("mkdocs.yml", "docs/a.md", "Warmwasser & Co ?a&copy"),
+        ("_config.yml", "a.md", "Warmwasser & Co ?a&copy"),
+        ("hugo.toml", "content/a.md", "Warm&shy;wasser &amp;&nbsp;Co ?a&copy"),
+    ],
+)
+def test_entities_in_a_title_count_unless_the_generator_escapes_them(root, marker, path, shown):
+    files = {marker: "", path: page("Warm&shy;wasser &amp;&nbsp;Co ?a&copy")}
+    found = read_site(root, files).pages[path]
+    assert (found.title, found.description) == (shown, f"About {shown}.")
+
+
 RUBY = "<ruby>図<rp>(</rp><rt>と</rt><rp>)</rp>書<rt>しょ</rt>館<rt>かん</ruby>"
 TEXTS = [
     ("notes.txt", "Warm&shy;wasser\xadspeicher", "Warmwasserspeicher"),
     ("notes.txt", f"{RUBY}へ", "図書館へ"),
     ("notes.txt", f"<p>\n{RUBY}へ Warm<wbr>wasser\n</p>", "図書館へ Warmwasser"),
+    ("notes.txt", f"<P>{RUBY.upper()}</P>", "図書館"),
+    ("notes.txt", "<p>H<sub>2</sub>O <span class='cap'>T</span>he</p>", "H2O The"),
+    ("notes.txt", "<div><a href='a'>One</a><a href='b'>Two</a></div>", "One Two"),
     ("notes.txt", "A <span data-pagefind-ignore>x <span>y</span> z</span> B", "A B"),
     ("notes.txt", "A `<i data-search-exclude>` B", "A <i data-search-exclude> B"),
     ("notes.txt", "A <img data-chops-ignore src='a'> B", "A B"),
@@ -269,6 +286,11 @@ def test_narrowing_the_content_keeps_what_the_site_hides(root):
         ({"mkdocs.yml": "- a list"}, ("mkdocs.yml", 1)),
         ({"mkdocs.yml": "a: b\nINHERIT: gone.yml"}, ("mkdocs.yml", 2)),
         ({"mkdocs.yml": "INHERIT: ../above.yml"}, ("mkdocs.yml", 1)),
+        ({"mkdocs.yml": "a: b\nexclude_docs:\n  drafts: all"}, ("mkdocs.yml", 2)),
+        (
+            {"doc/mkdocs.yml": "plugins: [meta]", "doc/docs/a/.meta.yml": "a: b\nsearch: [x"},
+            ("doc/docs/a/.meta.yml", 2),
+        ),
         ({"mkdocs.yml": "INHERIT: mkdocs.yml"}, ("mkdocs.yml", 1)),
         ({"mkdocs.yml": "INHERIT: a.yml", "a.yml": "\na: [b"}, ("a.yml", 2)),
         (
@@ -299,6 +321,13 @@ def test_a_layout_knows_which_changes_matter(root):
     matter = ["site/mkdocs.yml", "shared/base.yml", "shared", "hugo.toml", "docs/book.toml"]
     assert all(map(layout.depends_on, matter))
     assert not any(map(layout.depends_on, ["a.md", "b.md", "site/docs/a.md", "shared/other.yml"]))
+
+
+def test_new_folder_settings_matter_to_a_layout_that_checks_them(root):
+    layout = detect(Disk(write(root, {"mkdocs.yml": "plugins: [meta]", "docs/a.md": ""})), None)
+    write(root, {"docs/b/.meta.yml": "["})
+    assert layout.depends_on("docs/b/.meta.yml") and layout.depends_on("docs/b")
+    assert not layout.depends_on("docs/a.md")
 
 
 def test_a_page_appears_when_its_date_comes(root, monkeypatch):

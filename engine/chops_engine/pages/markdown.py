@@ -11,6 +11,7 @@ from ..base.errors import Unreadable
 from ..base.strings import visible
 from . import raw
 from .anchors import Heading
+from .defined import is_term, options_in
 from .dialects import TITLE_END, as_commonmark
 from .link_templates import with_link_targets
 from .markup import (
@@ -36,7 +37,6 @@ _OPTIONS = (
     | pyromark.Options.ENABLE_WIKILINKS
 )
 _MAX_REPARSE = 6
-_TERM_WORDS = 4
 
 _SIGNS = (*"\n\t*_`~[]|<>&\\", "- ", "+ ", ". ", ") ", ": ")
 
@@ -44,7 +44,6 @@ _ID_COMMENT = re.compile(r"<!-- *+#(\S+?) *+-->")
 _LANGUAGE = re.compile(r"^#![a-z+]++ ++")
 """Opens inline code that PyMdown highlights."""
 _INCLUDE = re.compile(r"\{(?<!\\\{)\{#[^{}]*\}\}")
-_OPTION = re.compile(r"^[ \t]*+(?:-\w, )?(--[\w-]++)(?:[ =]\S+)?  +\S", re.M)
 
 _CELL_END = " ~`|`~ "
 """Follows each cell until its row is cleaned. It is ASCII, which keeps that quick."""
@@ -232,7 +231,7 @@ class _Reader:
                     pieces.clear()
                     in_heading = False
                 elif value == "Emphasis" or value == "Strong":
-                    if len(pieces) - inline == 1 and pieces[-1].count(" ") < _TERM_WORDS:
+                    if len(pieces) - inline == 1 and is_term(pieces[-1]):
                         self.defined.append(plain(pieces[-1], self.mdx))
                 elif value == "DefinitionListTitle":
                     self.defined.append(term := plain("".join(pieces), self.mdx))
@@ -286,7 +285,7 @@ class _Reader:
         elif fence == "Indented" and self.mdx and depth < _MAX_REPARSE:
             self.read(textwrap.dedent(text), line, depth + 1)
         elif fence == "Indented" or MARK not in fence["Fenced"]:
-            self.defined += _OPTION.findall(text) if "--" in text else ()
+            self.defined += options_in(text)
             self.add(
                 CODE, line, " ".join((_INCLUDE.sub("", text) if "{{#" in text else text).split())
             )

@@ -20,8 +20,10 @@ _HTML = re.compile(
 )
 _CONTAINER = re.compile(r"<(/?)(?:div|table|section|figure|ul|ol|dl)[\s>]", re.I)
 _PHRASING = re.compile(
-    r"</?(?:abbr|b|code|em|i|kbd|mark|rb|ruby|samp|strong|tt|u|var|wbr)[\s/>]", re.I
+    r"</?(?:abbr|b|code|em|i|kbd|mark|rb|ruby|samp|strong|sub|tt|u|var|wbr)[\s/>]", re.I
 )
+_INLINE = re.compile(r"(?<=\w)</?(?:a|del|font|ins|s|small|span)(?:\s[^<>]*+)?>(?=\w)", re.I)
+"""Tags that styles often set apart, and so join letters only where they stand inside a word."""
 
 
 def as_markdown(block: str) -> str:
@@ -50,7 +52,7 @@ def _rewrite(match: re.Match[str]) -> str:
     if match["level"]:
         named = f'{HEADING_ID}id="{id_in(match["attributes"] or "") or ""}">'
         return f"{'#' * int(match['level'])} {named}{match['text'].lstrip()}{breaks}"
-    if _PHRASING.match(tag):
+    if _PHRASING.match(tag) or _INLINE.match(match.string, match.start()):
         return breaks
     shown = "" if tag.startswith("<!") or match["raw"] or "=" not in tag else shown_attributes(tag)
     return f" {shown} {breaks}"

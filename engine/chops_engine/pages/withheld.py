@@ -17,11 +17,11 @@ CODE = f"^{_FENCED}|{_INLINE}"
 """Matches fenced and inline code, so that a pattern which starts with it can pass over both."""
 
 # A ruby reading stands between the letters of its word, and `<head>` holds no content.
-_UNSHOWN = re.compile(r"<(?:r[tp]\b|head>)")
+_UNSHOWN = re.compile(r"<(?:[rR][tpTP]\b|head>)")
 _ELEMENT = re.compile(
     rf"{CODE}|(?P<reading><r[tp]\b[^<>]*+>(?:[^<]++|</?(?!r)\w[^<>]*+>)*+(?:</r[tp]>)?)"
     rf"|(?P<tag>{TAG})",
-    re.M,
+    re.M | re.I,
 )
 _NAME = re.compile(r"</?([\w.:-]+)")
 _VOID = frozenset(("area", "br", "col", "embed", "hr", "img", "input", "link", "source", "wbr"))

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from ..base.errors import Malformed, Unreadable
 from ..base.findings import Finding
-from ..base.paths import is_markdown, join, parents
+from ..base.paths import is_markdown, join, parents, under
 from ..base.structured import as_list, as_table, as_text, load_json, load_toml, load_yaml, lookup
 from ..config.settings import SITE_SEARCH_CONFIG
 from ..storage.tree import Tree
@@ -25,6 +25,7 @@ class Inputs:
         """What was read or looked for."""
         self.listed: dict[str, list[str]] = {}
         """Folders, with the names that they held."""
+        self._sought: set[tuple[str, str]] = set()
 
     def read(self, path: str) -> str | None:
         self.paths.update({path, self.tree.resolve(path) or path})
@@ -43,10 +44,19 @@ class Inputs:
         self.names(folder)
         return self.tree.folders(folder)
 
+    def find(self, top: str, name: str) -> list[str]:
+        """The files of one of `FOLDER_SETTINGS`' names, in a folder and all below it."""
+        self._sought.add((top, name))
+        listed = self.tree.walk([top], None).stamps
+        return sorted(path for path in listed if path.rpartition("/")[2] == name)
+
     def depend_on(self, path: str) -> bool:
         """Whether a change to a file or folder may change an answer."""
         if path in self.paths or path in self.listed:
             return True
+        for top, name in self._sought:
+            if under(path, top) and (path.endswith(name) or self.tree.kind(path) == "folder"):
+                return True
         for child, folder in zip((path, *parents(path)), parents(path), strict=False):
             names = self.listed.get(folder)
             is_new = names is not None and child.rpartition("/")[2] not in names
@@ -145,8 +155,8 @@ class ConfigFile(NamedTuple):
         return self.inputs.folders(self.path(name))
 
 
-def merged(under: Any, over: Any) -> Any:
+def merged(base: Any, over: Any) -> Any:
     """One value laid over another: tables merge, and anything else is replaced."""
-    if isinstance(under, dict) and isinstance(over, dict):
-        return under | {key: merged(under.get(key), value) for key, value in over.items()}
-    return under if over is None else over
+    if isinstance(base, dict) and isinstance(over, dict):
+        return base | {key: merged(base.get(key), value) for key, value in over.items()}
+    return base if over is None else over

@@ -1,5 +1,6 @@
 """What a page is called and tagged, from its front matter, headings and file name."""
 
+import html
 import re
 from collections.abc import Iterable, Sequence
 
@@ -9,13 +10,15 @@ from ..pages.front_matter import FrontMatter, read_tags
 from ..pages.page import CELL, ROW, Page, Section
 from .generator import Generator, Source
 
+_ENTITY = re.compile(r"&#?\w{1,32};")
+
 
 def described(
     page: Page, generator: Generator, source: Source, front: FrontMatter, label: str
 ) -> Page:
     """A page that has its sections, with its metadata. `label` is its name in the navigation."""
     text, sections, mount = source.text, page.sections, source.mount
-    given, headline = visible(source.get("title")), _headline(sections)
+    given, headline = _shown(source.get("title"), generator), _headline(sections)
     heading = headline.heading if headline and not given else ""
     # A lower heading that opens the page is a title only for want of a label.
     first = heading if headline and headline.level == 1 else ""
@@ -35,7 +38,7 @@ def described(
     for _, value in _given(source, generator.keyword_keys):
         keywords += read_tags(value)
 
-    description = visible(source.get("description"))
+    description = _shown(source.get("description"), generator)
     if properties := generator.shown_properties(front.values):
         sections = [_properties(properties, front, text), *sections]
     return page._replace(
@@ -59,6 +62,12 @@ def readable(name: str) -> str:
     """A file's or folder's name as a title."""
     name = re.sub(r"[-_]+", " ", name).strip() or name
     return name[:1].upper() + name[1:]
+
+
+def _shown(text: str, generator: Generator) -> str:
+    if generator.html_metadata and "&" in text:
+        text = as_text(_ENTITY.sub(lambda entity: html.unescape(entity[0]), text))
+    return visible(text)
 
 
 def _given(source: Source, keys: Iterable[str]) -> list[tuple[str, object]]:

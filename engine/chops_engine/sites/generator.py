@@ -102,6 +102,8 @@ class Generator:
     """A syntax of front matter that needs no fences."""
     spaced_tags: ClassVar[bool] = False
     """Whether spaces part the tags in a string."""
+    html_metadata: ClassVar[bool] = False
+    """Whether a title or description is put into the page unescaped, so that entities count."""
     alias_keys: ClassVar[tuple[str, ...]] = ()
     keyword_keys: ClassVar[tuple[str, ...]] = ("keywords",)
     index_stems: ClassVar[tuple[str, ...]] = ("index", "_index", "readme")

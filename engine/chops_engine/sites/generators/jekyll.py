@@ -48,6 +48,7 @@ class Jekyll(Generator):
     name = "Jekyll"
     markers = ("_config.yml", "_config.yaml", "_config.toml")
     spaced_tags = True
+    html_metadata = True
     whole_html = True
     index_stems = ("index", "readme")
     tag_keys = ("tags", "tag")

@@ -134,6 +134,7 @@ class MkDocs(Generator):
     name = "MkDocs"
     markers = ("mkdocs.yml", "mkdocs.yaml")
     unfenced = "unfenced"
+    html_metadata = True
     index_stems = ("index", "readme")
     extensions = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
     hidden_by = (("search.exclude", YES),)
@@ -158,6 +159,8 @@ class MkDocs(Generator):
         self.excluded_regexes = tuple(
             f"^(?:{r})" for r in plugin.get("exclude", unset).strings("regex")
         )
+        if "meta" in plugin:
+            _check_meta(config, config.path(self.docs))
         self.declares_tags = "tags" in plugin
         self.blogs = [_Blog.of(t) for n, t in plugins if n == "blog" and not t.is_off("enabled")]
         self.ugly = config.is_off("use_directory_urls")
@@ -317,9 +320,17 @@ def _named(config: ConfigFile, key: str) -> Iterator[tuple[str, ConfigFile]]:
 
 
 def _lines(config: ConfigFile, key: str) -> list[str]:
-    return [
-        line for text in config.items(key) if isinstance(text, str) for line in text.split("\n")
-    ]
+    texts = [text for text in config.items(key) if isinstance(text, str)]
+    if texts != config.items(key):
+        config.report(f"'{key}' must be text, with a pattern on each line.", config.line_of(key))
+    return [line for text in texts for line in text.split("\n")]
+
+
+def _check_meta(config: ConfigFile, docs: str) -> None:
+    """Report each `.meta.yml` that cannot be read, since it may hide the pages below it."""
+    from_root = config._replace(folder="")
+    for path in config.inputs.find(docs, _META):
+        from_root.load(path)
 
 
 def _nav(entries: Any, groups: tuple[str, ...]) -> Iterator[tuple[str, NavEntry]]:
