@@ -315,6 +315,21 @@ def test_brackets_in_a_regular_expression_are_no_problem(root):
     assert not detect(Disk(write(root, {".vitepress/config.js": config})), None).problems
 
 
+@pytest.mark.parametrize(
+    ("marker", "config", "language"),
+    [
+        ("hugo.toml", "languageCode = 'de-DE'", "de-DE"),
+        ("hugo.toml", "languageCode = 'en-us'\ndefaultContentLanguage = 'de'", "de"),
+        ("mkdocs.yml", "theme: {locale: de}", "de"),
+        ("_config.yml", "lang: de", "de"),
+        (".vitepress/config.js", "export default {lang: 'de'}", "de"),
+        (".vitepress/config.js", "export default {locales: {de: {lang: 'de'}}}", "en"),
+    ],
+)
+def test_a_layout_knows_the_language_of_its_site(root, marker, config, language):
+    assert detect(Disk(write(root, {marker: config})), None).language == language
+
+
 def test_a_layout_knows_which_changes_matter(root):
     files = {"site/mkdocs.yml": "INHERIT: ../shared/base.yml", "shared/base.yml": "", "a.md": ""}
     layout = detect(Disk(write(root, files)), None)

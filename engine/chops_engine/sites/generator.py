@@ -118,6 +118,8 @@ class Generator:
     base = ""
     """The path at which the site is served. Links may start with it; page URLs do not."""
     language = "en"
+    locale = ""
+    """The language of the text, where the config says it apart from `language`."""
     languages: tuple[str, ...] = ()
     """Codes that mark a translation, as in `page.fr.md`."""
     mdx = False

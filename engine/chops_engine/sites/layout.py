@@ -69,6 +69,11 @@ class Layout:
         return self.generator.base
 
     @property
+    def language(self) -> str:
+        """That of the main edition's text, as the site's config spells it."""
+        return self.generator.locale or self.generator.language
+
+    @property
     def inputs(self) -> frozenset[str]:
         """Every path that was read, looked for or listed to make this layout."""
         return frozenset((*self._inputs.paths, *self._inputs.listed))

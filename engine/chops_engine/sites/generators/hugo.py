@@ -87,6 +87,8 @@ class Hugo(Generator):
         config = _with_folders(config)
         self.base = config.base("baseurl")
         self.language = config.get("defaultcontentlanguage", "en").lower()
+        if not config.get("defaultcontentlanguage"):
+            self.locale = config.get("locale") or config.get("languagecode")
         languages = {code.lower(): config.at(t) for code, t in config.table("languages").items()}
         self.languages = (self.language, *languages)
         self.disabled = [code.lower() for code in config.strings("disablelanguages")]

@@ -60,6 +60,7 @@ class Jekyll(Generator):
 
     def __init__(self, config: ConfigFile) -> None:
         super().__init__(config)
+        self.locale = config.get("lang") or config.get("locale")
         self.mounts = [Mount(config.get("source"))]
         self.base = config.base("baseurl")
         extensions = config.get("markdown_ext", "markdown,mkdown,mkdn,mkd,md")

@@ -148,7 +148,7 @@ class MkDocs(Generator):
         unset = config.at(None)
 
         self.base = config.base("site_url")
-        self.language = config.get("theme.language", "en")
+        self.language = config.get("theme.language") or config.get("theme.locale", "en")
         self.docs = config.get("docs_dir", "docs")
         self.mounts = [Mount(self.docs)]
         self.unbuilt: list[str] = []

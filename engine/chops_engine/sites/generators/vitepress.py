@@ -50,6 +50,7 @@ class VitePress(Generator):
         self.mounts = [Mount(config.get("srcdir"))]
         self.base = config.base("base")
         self.language = config.get("locales.root.lang", "en").lower()
+        self.locale = "" if config.table("locales") else config.get("lang")
         self.excluded = config.globs("srcexclude")
         self.clean = config.is_on("cleanurls")
         self.rewrites = [(a, b) for a, b in config.table("rewrites").items() if isinstance(b, str)]
