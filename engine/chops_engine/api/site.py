@@ -125,6 +125,7 @@ class Site:
         old, disk = self._workspace, Disk(self.root)
         settings = strict_settings(self.root, disk.read, self._flags)
         layout = detect(disk, settings.content)
+        settings = settings.for_site(layout.language)
         if (settings, layout) != (old.settings, old.layout):
             self._workspace, self._ready = Workspace(disk, settings, layout, old.loader), None
         if self._workspace.scan():

@@ -34,6 +34,7 @@ def read_revision(workspace: Workspace, commit: str, queries: str | None = None)
         if problems or not in_use:
             settings = today
         layout = detect(tree, settings.content)
+        settings = settings.for_site(layout.language)
         stamps = tree.walk(layout.tops, compile_patterns(settings.exclude)).stamps
         pages = workspace.catalog.pages
         known = Catalog(pages, {path: page.digest for path, page in pages.items()})

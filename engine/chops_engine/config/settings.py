@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from ..base.errors import BadConfig, ChopsError, Malformed, Unreadable
 from ..base.findings import SEVERITIES, Finding
+from ..base.languages import UNSTEMMED, algorithm_of, stemmer_for
 from ..base.stages import STAGES, Stage
 from ..base.structured import load_toml, outline_toml
 
@@ -89,7 +90,7 @@ class Settings:
     stage: Stage = _key("contextual", "The highest stage to use; classic ends at static.")
     model: str = _key(DEFAULT_MODEL, "The static model: a model2vec hub name or folder.")
     encoder: str = _key(DEFAULT_MODEL, "The ONNX sentence encoder: a hub name or folder.")
-    language: str = _key("en", "The language of the docs, which picks the stemmer.")
+    language: str = _key("en", "Picks the stemmer; by default the language of the site, or en.")
     require: tuple[str, ...] | None = _key(None, "Front matter that every page must have.")
     ignore: tuple[Ignore, ...] = _key((), "Findings to silence, by code and by path.")
     export: Export | None = _key(None, "The site publishes its search: judge as visitors get it.")
@@ -140,6 +141,8 @@ class Settings:
     """The keys that flags set."""
     flags: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
     """Those flags as they were given."""
+    names_language: bool = field(default=False, compare=False)
+    """Whether a config or flag sets `language`."""
 
     @property
     def stages(self) -> tuple[Stage, ...]:
@@ -155,6 +158,13 @@ class Settings:
         """The keys that shape a ranking, and differ."""
         keys = ("ranking", "stage", "model", "encoder", "language", *KNOBS)
         return [key for key in keys if getattr(self, key) != getattr(other, key)]
+
+    def for_site(self, language: str) -> "Settings":
+        """With the language of a generator's config, if it has a stemmer and none is set."""
+        if self.names_language:
+            return self
+        code = _primary(language)
+        return replace(self, language=code if algorithm_of(code) else Settings.language)
 
     def with_knobs(self, values: Mapping[str, Any]) -> "Settings":
         return replace(self, **values)
@@ -207,6 +217,7 @@ def resolve(
     if "export" in values and "stage" not in overrides:
         stage = lower_stage(stage, values["export"].stage)
     values["stage"] = lower_stage(stage, _TOP_STAGES[values.get("ranking", Settings.ranking)])
+    values["names_language"] = "language" in values
     return Settings(root, **values, overrides=tuple(overrides), flags=flags), problems
 
 
@@ -338,10 +349,12 @@ def _ignore(value: Any) -> Ignore:
     return Ignore(codes, paths)
 
 
-def _language(value: str) -> str:
-    from ..base.languages import UNSTEMMED, stemmer_for
+def _primary(language: str) -> str:
+    return language.lower().replace("_", "-").partition("-")[0]
 
-    code = value.lower().replace("_", "-").partition("-")[0]
+
+def _language(value: str) -> str:
+    code = _primary(value)
     if code not in UNSTEMMED and stemmer_for(code) is None:
         raise ChopsError(f"has no stemmer for {value!r}; give a code such as 'de', or 'none'")
     return "en" if code == "english" else code

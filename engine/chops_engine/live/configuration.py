@@ -36,6 +36,7 @@ def read_configuration(disk: Disk, last: Configuration | None) -> Configuration:
     if last and (problems or not disk.root.is_dir()):
         settings = last.settings
     layout = detected = detect(disk, settings.content)
-    if last and detected.problems and settings == last.settings:
+    if last and detected.problems and settings.for_site(last.layout.language) == last.settings:
         layout = last.layout
+    settings = settings.for_site(layout.language)
     return Configuration(settings, layout, detected, tuple(problems) or detected.problems)

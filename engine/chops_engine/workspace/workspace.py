@@ -91,7 +91,8 @@ class Workspace:
         loader = Loader(preload) if preload else None
         if loader:
             loader.want(settings)
-        workspace = cls(disk, settings, detect(disk, settings.content), loader)
+        layout = detect(disk, settings.content)
+        workspace = cls(disk, settings.for_site(layout.language), layout, loader)
         workspace.scan()
         return workspace
 
