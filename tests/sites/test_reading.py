@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import chops_engine
 from chops_engine.pages.page import HEADER, ROW
 from chops_engine.sites.layout import detect
 from chops_engine.storage.disk import Disk
@@ -79,6 +80,14 @@ def test_entities_in_a_title_count_unless_the_generator_escapes_them(root, marke
     files = {marker: "", path: page("Warm&shy;wasser &amp;&nbsp;Co ?a&copy")}
     found = read_site(root, files).pages[path]
     assert (found.title, found.description) == (shown, f"About {shown}.")
+
+
+def test_a_later_section_named_like_its_page_keeps_its_anchor(root):
+    text = "# Start\n\nHello.\n\n## Install\n\nUse pip.\n\n## Start\n\nRun serve."
+    write(root, {"mkdocs.yml": "nav: [{Install: a.md}]", "docs/a.md": text})
+    with chops_engine.open_site(root, stage="keyword") as site:
+        anchors = [site.search(query)[0].anchor for query in ("hello", "pip", "serve")]
+    assert anchors == ["", "install", "start_1"]
 
 
 RUBY = "<ruby>図<rp>(</rp><rt>と</rt><rp>)</rp>書<rt>しょ</rt>館<rt>かん</ruby>"

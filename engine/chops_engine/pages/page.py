@@ -102,6 +102,7 @@ class Page(NamedTuple):
         return Origin(self.path, found.line if block is None else found.lines[block])
 
     def heading(self, section: int) -> str:
-        """A section's heading, or blank where it only repeats the title."""
+        """A section's heading, or blank where the first heading only repeats the title."""
         heading = self.sections[section].heading
-        return "" if heading == self.title or heading in self.aliases else heading
+        is_name = heading == self.title or heading in self.aliases
+        return "" if is_name and not any(s.heading for s in self.sections[:section]) else heading
