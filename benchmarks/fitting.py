@@ -154,7 +154,7 @@ def _table(rows: Sequence[Mapping[str, float]]) -> tuple[list[str], Floats]:
 
 
 def _fit_relevance(examples: Sequence[Example], emptied: float) -> dict[str, float]:
-    # A literal query is always answered and an unheard-of one never, so the model judges the rest.
+    # A literal query is always answered and an unheard-of one seldom, so the rest fit the model.
     judged = [example for example in examples if not (example.literal or example.unheard_of)]
     names, values = _table([example.relevance for example in judged])
     on_topic = np.array([example.on_topic for example in judged])

@@ -1,3 +1,3 @@
 """The front ends: a language server and a command line."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

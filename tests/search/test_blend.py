@@ -272,3 +272,8 @@ def test_a_completion_is_not_called_a_missing_word(searcher_of):
 def test_confidence_is_higher_for_a_clear_answer(sample):
     searcher = open_workspace(sample).searcher()
     assert searcher.search("rotate api keys").confidence > 0.9 > searcher.search("app").confidence
+
+
+def test_the_encoder_makes_sense_of_a_word_that_no_page_holds(root, real_model):
+    files = FILLER | {"x.md": page("Run a web server", "Serve HTTP pages from a web server.")}
+    assert open_workspace(write(root, files)).searcher().search("webserver").paths() == ["x.md"]

@@ -104,6 +104,12 @@ class DenseReader(NamedTuple):
     def chunk_similarities(self, text: str, docs: Ints, shortlist: Shortlist) -> ChunkSimilarities:
         return ChunkSimilarities(self, text, docs, shortlist)
 
+    def summary_cosines(self, text: str, docs: Ints) -> Floats:
+        """To the first chunk of each page in ascending `docs`."""
+        space, firsts = self.dense.space, np.zeros((len(docs), 1), np.intp)
+        query = space.embedder.embed_query(text).rows[:1]
+        return space.to_some_chunks(self.source, docs, firsts, query).ravel()
+
     def closest_chunk(self, text: str, doc: int) -> Chunk:
         space = self.dense.space
         vector = space.embedder.embed_query(text).rows[0]

@@ -10,6 +10,7 @@ from ...index.reader import PageVectors
 from .. import bm25
 from ..ranking import best_first
 from .constants import CONSTANTS
+from .meaning import Encoding
 from .terms import QueryPostings
 
 
@@ -54,7 +55,7 @@ def first_pass(terms: QueryPostings, allowed: Bools, vectors: PageVectors | None
     return FirstPass(terms, scores.round(CONSTANTS.digits), centroids, allowed, complete)
 
 
-def select(first: FirstPass, preferred: Ints) -> Candidates:
+def select(first: FirstPass, preferred: Ints, encoding: Encoding | None) -> Candidates:
     """The best pages, the best `preferred` ones, and the best with every word in one field."""
     terms, scores, _, eligible, complete = first
     pools = [
@@ -65,9 +66,22 @@ def select(first: FirstPass, preferred: Ints) -> Candidates:
         pools.append((_complete_in(Field.HEADING, terms, eligible), CONSTANTS.complete_candidates))
         pools.append((_complete_in(Field.KEYWORD, terms, eligible), CONSTANTS.candidates))
     chosen = {doc for docs, count in pools for doc in _best(terms, scores, docs, count)}
+    if encoding and not len(complete):
+        chosen.update(_closest_summaries(first, encoding))
     docs = np.array(sorted(chosen), np.intp)
     places = best_first(terms.reader, docs, scores[docs]).argsort()
     return Candidates(first, docs, np.take(CONSTANTS.chunks_read, places, mode="clip").tolist())
+
+
+def _closest_summaries(first: FirstPass, encoding: Encoding) -> list[int]:
+    """For a query in other words than the site's, the encoder has a say in the choice too."""
+    terms, eligible = first.terms, first.eligible.nonzero()[0]
+    if first.centroids is None or not len(eligible):
+        return []
+    docs = np.array(sorted(_best(terms, first.centroids, eligible, CONSTANTS.summaries_read)))
+    order = best_first(terms.reader, docs, encoding.encoder.summary_cosines(terms.query.text, docs))
+    closest: list[int] = docs[order[: CONSTANTS.summary_candidates]].tolist()
+    return closest
 
 
 def _complete_in(field: int, terms: QueryPostings, eligible: Bools) -> Ints:

@@ -48,6 +48,9 @@ class Constants:
     candidates: int = 32
     complete_candidates: int = 8
     """Further ones that hold every word, however far off they are in meaning."""
+    summaries_read: int = 200
+    summary_candidates: int = 8
+    """Further ones, by the encoder's reading of that many summaries, if no page has every word."""
     chunks_read: tuple[int, ...] = (8,) * 6 + (4,)
     """How many of a candidate's chunks the encoder reads, by its place in the first pass."""
 
@@ -85,6 +88,8 @@ class Constants:
     thin_margin: float = 0.1
     largest_fitted_site: float = 1_500_000
     """In words. The model of relevance is not trusted to extrapolate."""
+    unheard_of_odds: float = 3.0
+    """The log odds against words that no page holds, and that the model knows only in pieces."""
     foreign_coverage: float = 0.5
 
 

@@ -62,7 +62,7 @@ class BlendRanking(Ranking):
         weights = self._weights[self.models.stage]
 
         first = first_pass(terms, self._allowed, self.models.vectors)
-        candidates = select(first, first.complete)
+        candidates = select(first, first.complete, self.models.encoding)
         if not len(candidates.docs):
             return
         values = features_of(candidates, self.models)
@@ -189,4 +189,4 @@ def _with_whole_sections(first: FirstPass) -> Candidates | None:
     if len(complete) <= CONSTANTS.complete_candidates:
         return None
     whole = complete[Matches(first.terms, complete).is_whole]
-    return select(first, whole) if len(whole) else None
+    return select(first, whole, None) if len(whole) else None

@@ -19,7 +19,12 @@ def relevance(values: Values, vectors: PageVectors | None, weights: Mapping[str,
     """The chance that the query is about the site."""
     if values.is_literal or values.matches.terms.query.phrases:
         return 1.0
-    return 0.0 if is_unheard_of(values, vectors) else chance(relevance_features(values), weights)
+    if not is_unheard_of(values, vectors):
+        return chance(relevance_features(values), weights)
+    # Only the encoder can make sense of a word from its pieces.
+    if values.matches.passages:
+        return chance(relevance_features(values), weights, CONSTANTS.unheard_of_odds)
+    return 0.0
 
 
 def is_unheard_of(values: Values, vectors: PageVectors | None) -> bool:
@@ -68,8 +73,10 @@ def confidence_features(
     }
 
 
-def chance(features: Mapping[str, float], weights: Mapping[str, float]) -> float:
-    odds = sum(weights[name] * value for name, value in features.items())
+def chance(
+    features: Mapping[str, float], weights: Mapping[str, float], against: float = 0
+) -> float:
+    odds = sum(weights[name] * value for name, value in features.items()) - against
     return 1 / (1 + math.exp(min(-odds, _LARGEST_EXPONENT)))
 
 
