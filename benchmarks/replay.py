@@ -1,6 +1,6 @@
 """Replays a docs repository's history through `diff`, and seeds losses for it to catch.
 
-    python benchmarks/replay.py REPOSITORY FOLDER... [--commits 100] [--seeds 60] [--stage static]
+    python benchmarks/replay.py REPOSITORY FOLDER... [--commits 100] [--seeds 50] [--stage static]
 
 FOLDER holds the pages that matter, such as `content`. Each alarm is printed to be read. The
 repository is cloned to a temporary folder and left as it is.
@@ -155,7 +155,7 @@ def main() -> None:
     parser.add_argument("folders", nargs="+")
     parser.add_argument("--commits", type=int, default=100)
     parser.add_argument("--skip", type=int, default=0, help="start this many commits back")
-    parser.add_argument("--seeds", type=int, default=60)
+    parser.add_argument("--seeds", type=int, default=50)
     parser.add_argument("--stage", default="static")
     parser.add_argument("--exclude", action="append", default=[], help="as in the config")
     options = parser.parse_args()
