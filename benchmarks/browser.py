@@ -128,7 +128,7 @@ def measure(
 ) -> dict[Engine, Figures]:
     corpus = open_corpus(source, {"stage": "static"})
     # Pagefind does better when it is told where the content is.
-    selector = "main" if b"<main" in (site / "index.html").read_bytes() else "html"
+    selector = "main" if any(b"<main" in f.read_bytes() for f in site.rglob("*.html")) else "html"
     python = [sys.executable, "-m"]
     commands: dict[Engine, list[str | Path]] = {
         PAGEFIND: [*python, "pagefind", "--site", site, "--root-selector", selector],
@@ -138,7 +138,7 @@ def measure(
 
     searcher = open_published(site / OURS.folder, corpus.workspace.settings)
     urls = {page.path: page.url for page in searcher.index.pages}
-    cases = [case for case in corpus.training if case.expect]
+    cases = list({case.q: case for case in corpus.training if case.expect}.values())
     labelled = [case.q for case in cases]
     expected = [{urls.get(path) for path in corpus.expected(case)} for case in cases]
     with hosted(site) as host:
