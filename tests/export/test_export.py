@@ -164,6 +164,12 @@ def test_a_site_with_no_source_and_no_cases_says_that_it_is_untested(tmp_path):
     assert (result.exit_code, "No labelled queries" in result.stdout) == (0, True)
 
 
+def test_a_site_with_no_source_is_stemmed_in_its_pages_language(tmp_path):
+    german = html("Garten", "Die Häuser stehen im Tal.").replace('"en"', '"de"')
+    write(tmp_path, KEYWORD | {"html/a.html": german, QUERIES: cases(("Haus", "/a.html"))})
+    assert run(tmp_path, "export", tmp_path / "html").exit_code == 0
+
+
 def injected(root, built, file, content):
     write(built, {file: content})
     run(root, "export", built, "--inject")

@@ -27,6 +27,8 @@ class BuiltSite(NamedTuple):
     """Each other HTML file, with why."""
     unreadable: list[str]
     """Those among them that could not be read."""
+    language: str
+    """The commonest `<html lang>` of the main edition."""
 
 
 def read_built(built: Path, workspace: Workspace, report: Report = silent) -> BuiltSite:
@@ -55,7 +57,10 @@ def read_built(built: Path, workspace: Workspace, report: Report = silent) -> Bu
     # A path names one page, so the original keeps its source's.
     pages = [page._replace(path=page.url) if page.url in untranslated else page for page in pages]
     shown = sorted((page for page in pages if not page.hidden), key=lambda page: page.path)
-    return BuiltSite(shown, frozenset(files[page.url] for page in shown), left_out, unreadable)
+    spoken = Counter(read[page.url].language for page in shown if not page.edition)
+    language = max(spoken, key=spoken.__getitem__, default="")
+    searchable = frozenset(files[page.url] for page in shown)
+    return BuiltSite(shown, searchable, left_out, unreadable, language)
 
 
 def _as_page(reading: Reading) -> HtmlPage:

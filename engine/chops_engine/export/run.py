@@ -60,6 +60,7 @@ def export(workspace: Workspace, built: Path, report: Report, *, inject: bool = 
     site = read_built(built, workspace, report)
     if workspace.catalog.pages.keys().isdisjoint(page.path for page in site.pages):
         _require_no_other_source(workspace, built)
+        settings = settings.for_site(site.language)  # No generator's config has told it.
     searcher = _searcher(site.pages, settings, workspace.loader, report)
     if not searcher.index.doc_ids:
         raise ChopsError(_why_no_pages(built, site))
