@@ -70,8 +70,8 @@ def best_sections(
 def _answers(values: Values) -> Bools:
     """By section: whether it has a word that the title lacks, a like heading, or the meaning."""
     matches = values.matches
-    is_new: Bools = (matches.in_title < 1) & matches.terms.major
-    answers: Bools = (matches.in_text & is_new[matches.pages]).any(axis=1)
+    is_new = (matches.in_title < 1) & matches.terms.major
+    answers = np.asarray((matches.in_text & is_new[matches.pages]).any(axis=1))
     answers |= values.sections["heading"] > 0
     if matches.passages:
         answers |= values.sections["chunk"] >= CONSTANTS.related
