@@ -45,11 +45,10 @@ _SECTIONS = r":(sections|sectionslugs)\[(\d?|last)(:?)(\d?|last)\]"
 _SECTION_SLUGS = ":sectionslugs"
 """The key under which a page is handed them; no front matter key starts with a colon."""
 
-_SHORTCODE = r"\{\{[<%]\s*+([\w/-]++)([^{}]*?)/?[>%]\}\}"
 _COMMENT = (
     r"\{\{[<%] *+comment *+[>%]\}\}(?:[^{]++|\{(?!\{[<%] *+/? *+comment))*+\{\{[<%] *+/[^{}]*+\}\}"
 )
-_INCLUDING = re.compile(r"include(?:[-_]?(?:file|page|md))?|read[-_]?file|render", re.I)
+_INCLUDING = r"(?i:include(?:[-_]?(?:file|page|md))?|read[-_]?file|render)"
 """Hugo has no include of its own. These are the names that sites and themes give theirs."""
 _PARTIAL_FOLDERS = ("", "_partials", "includes", "_includes")
 
@@ -132,6 +131,8 @@ class Hugo(Generator):
             for name in config.inputs.names(config.path(folder))
             if name.endswith(".md")
         }
+        names = "|".join([_INCLUDING, *map(re.escape, self.markdown_shortcodes)])
+        self.including_call = rf"\{{\{{[<%]\s*+({names})(?![\w/-])([^{{}}]*?)/?[>%]\}}\}}"
 
     def _mounts(self, config: ConfigFile, languages: dict[str, ConfigFile]) -> list[Mount]:
         in_subfolder = config.is_on("defaultcontentlanguageinsubdir")
@@ -316,11 +317,11 @@ class Hugo(Generator):
         )
 
     def includes(self, text: str, path: str, page: Source, files: SiteFiles) -> Iterator[Include]:
-        for call in re.finditer(_SHORTCODE, text) if "{{" in text else ():
+        for call in re.finditer(self.including_call, text):
             if template := self.markdown_shortcodes.get(call[1]):
                 values = filled(r'\{\{-? *\.Get "(\w+)" *-?\}\}', call[2])
                 yield Include(*call.span(), [template], values)
-            elif _INCLUDING.fullmatch(call[1]):
+            else:
                 given = arguments(call[2])
                 first = re.match(r"""\s*+["`]?([^\s"`=]++)(?!=)""", call[2])
                 name = given.get("file") or given.get("path") or given.get("page")
