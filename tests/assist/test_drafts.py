@@ -5,7 +5,7 @@ import pytest
 from chops_engine import open_site
 from support import KEYWORD, page, write
 
-FIT = "A kettle boils water quickly, and switches itself off when the water is ready."
+FIT = "A kettle is a pot that boils water, and switches itself off when the water is ready."
 
 
 def drafted(root, body, title="Kettles"):
@@ -32,6 +32,12 @@ def drafted(root, body, title="Kettles"):
         "{{< note >}}\nKettles are not covered by the warranty any more.\n{{< /note >}}",
         '!!! note "Kettles are hot."\n\n    Kettles are not covered by the warranty.',
         "<!-- Kettles are the subject of a hidden comment. -->",
+        "This document still contains a lot of gaps about kettles.",
+        "Often a kettle is left with water in it overnight.",
+        "Kettles are available in three kinds:\n\n- Glass",
+        "To descale a kettle, you can run the command:\n\n```\ndescale\n```",
+        "You already saw how you can fill a kettle.",
+        "Kettles are stored in the cupboard under the stairs.",
         "It is also the reason why kettles are made of steel.",
     ],
 )
@@ -51,12 +57,27 @@ def test_unfit_text_is_passed_over(root, unfit):
             "Water is wet and everyone needs it. This guide shows how to choose a kettle.",
             "This guide shows how to choose a kettle.",
         ),
+        (
+            "The kettle command is used to boil water:\n\n```\nkettle\n```",
+            "The kettle command is used to boil water.",
+        ),
+        (
+            "If you want to make tea, you can use a kettle.",
+            "If you want to make tea, you can use a kettle.",
+        ),
+        ("## Name\n\nboil --- Heat the water in the tank", "Heat the water in the tank."),
+        (f"## Usage\n\n{FIT}", FIT),
         (f"## Overview\n\n{FIT}", FIT),
         ("## Warranty\n\nThe warranty lasts for two years from the day of the sale.", ""),
     ],
 )
 def test_a_draft_is_whole_sentences_about_the_page(root, body, draft):
     assert drafted(root, body) == draft
+
+
+def test_a_command_is_described_by_its_summary(root):
+    summary = "Heats the water that is in the tank."
+    assert drafted(root, f"Added in: v2.1\n\n{summary}", "kettle boil") == summary
 
 
 def test_a_draft_in_a_script_without_spaces(root):
@@ -75,27 +96,7 @@ def test_tags_come_from_the_site(root):
         assert [list(site.view.pages[path].tags) for path in files][1:] == [["Hard water"], []]
 
 
-@pytest.mark.parametrize(
-    ("lead", "headings", "draft"),
-    [
-        (
-            "",
-            ["Prerequisites", "Hard Water", "Descale the kettle", "Is it safe?", "USB power"],
-            "Learn about kettles, including hard water, descaling the kettle and USB power.",
-        ),
-        (
-            "",
-            ["Step 1: Fill the tank", "Step 2: Choose a heat", "Next steps"],
-            "Learn how to fill the tank and choose a heat.",
-        ),
-        (
-            "Kettles come in many sizes.",
-            ["Travel models", "Family models"],
-            "Kettles come in many sizes. This page covers travel models and family models.",
-        ),
-        ("", ["Examples", "See also", "Why is it hot?"], ""),
-    ],
-)
-def test_headings_speak_where_no_sentence_says_enough(root, lead, headings, draft):
-    sections = (f"## {heading}\n\n- The rest of the text." for heading in headings)
-    assert drafted(root, "\n\n".join([lead, *sections])) == draft
+def test_a_page_with_no_introduction_gets_no_draft(root):
+    headings = ["Water filters", "Descaling the kettle", "USB plugs"]
+    body = "\n\n".join(f"## {heading}\n\nThe rest of the text is here." for heading in headings)
+    assert drafted(root, body) == ""

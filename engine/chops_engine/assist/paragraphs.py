@@ -4,6 +4,7 @@ A `Page` holds all that can be searched, with markup dropped. A draft needs less
 quotation or aside, and a mark wherever something was dropped, so that no sentence has a hole.
 """
 
+import itertools
 import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -36,6 +37,8 @@ class Paragraph(NamedTuple):
     headings: tuple[str, ...]
     """The headings before it, but for an opening H1."""
     text: str
+    before_code: bool
+    """Whether a code block comes next."""
 
 
 def opening_paragraphs(body: str) -> Iterator[Paragraph]:
@@ -50,14 +53,16 @@ def opening_paragraphs(body: str) -> Iterator[Paragraph]:
     pieces: list[str] = []
     depth = 0
     event: Any
+    following: Any
     value: Any
-    for event in pyromark.events(
+    events = pyromark.events(
         source.encode(errors="replace").decode() + HOLE * (len(body) > _CHARS),
         options=options.ENABLE_TABLES
         | options.ENABLE_FOOTNOTES
         | options.ENABLE_DEFINITION_LIST
         | options.ENABLE_WIKILINKS,
-    ):
+    )
+    for event, following in itertools.pairwise([*events, None]):
         ((name, value),) = event.items() if isinstance(event, dict) else [("Text", " ")]
         kind = next(iter(value)) if isinstance(value, dict) else value
         if name in ("Start", "End") and kind in _NOT_PROSE:
@@ -75,4 +80,6 @@ def opening_paragraphs(body: str) -> Iterator[Paragraph]:
             if headings or value[kind] != "H1":
                 headings += ("".join(pieces).partition("{")[0].strip(),)
         elif name == "End" and kind == "Paragraph":
-            yield Paragraph(headings, " ".join(_REFERENCE.sub(r"\1", "".join(pieces)).split()))
+            text = " ".join(_REFERENCE.sub(r"\1", "".join(pieces)).split())
+            opens = following.get("Start", ()) if isinstance(following, dict) else ()
+            yield Paragraph(headings, text, "CodeBlock" in opens)
