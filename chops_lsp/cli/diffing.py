@@ -100,4 +100,4 @@ def _annotations(report: "DiffReport") -> Iterator[Finding]:
     for change in report.changes:
         if change.status == "buried" and change.path and change.line:
             message = f"“{change.q}” is buried. {change.message}"
-            yield Finding(change.path, change.line, "eval-regression", message)
+            yield Finding(change.path, change.line, "buried", message)

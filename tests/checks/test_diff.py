@@ -127,6 +127,14 @@ def test_a_case_settles_which_page_should_win(site):
     assert changes(site) == {}
 
 
+def test_only_a_rule_that_names_the_code_accepts_a_burial(site):
+    config = KEYWORD["chops-lsp.toml"]
+    write(site, RIVAL | {"chops-lsp.toml": config + 'ignore = [{ path = "docs/" }]'})
+    assert "Descaling" in changes(site)
+    write(site, {"chops-lsp.toml": config + 'ignore = [{ code = "buried", path = "kettles.md" }]'})
+    assert changes(site) == {}
+
+
 def test_a_comment_keeps_text_as_text(root):
     name = "@admin <img src=x> #12"
     commit(write(root, SITE | {"docs/odd.md": page(name, "Whisk the cream until it stands.")}))

@@ -17,6 +17,7 @@ from ..checks.provenance import Provenance
 from ..checks.redirects import Redirect, redirects
 from ..checks.verdicts import judge
 from ..pages.page import Page
+from ..storage.patterns import compile_patterns
 from ..workspace.workspace import Workspace
 
 _ORDER = ("buried", "removed", "moved")
@@ -68,13 +69,20 @@ def diff(workspace: Workspace, report: Report, against: str) -> DiffReport:
 
 
 def _unsettled(workspace: Workspace, changes: Sequence[Change]) -> Iterator[Change]:
-    """Leaves out a buried answer if a passing case says that today's first result is right."""
+    """Leaves out a buried answer that a passing case settles, or that `ignore` names by code."""
+    rules = [
+        compile_patterns(paths) for codes, paths in workspace.settings.ignore if "buried" in codes
+    ]
     cases = load_suite(workspace.settings, workspace.disk.read).cases
     labelled = {" ".join(case.q.casefold().split()): case for case in cases if case.gate}
     for change in changes:
-        case = labelled.get(change.q.casefold()) if change.status == "buried" else None
-        if not (case and judge(case, workspace.searcher(), workspace.catalog.names).passed):
-            yield change
+        if change.status == "buried":
+            if any(paths is None or paths.match_file(change.path or "") for paths in rules):
+                continue
+            case = labelled.get(change.q.casefold())
+            if case and judge(case, workspace.searcher(), workspace.catalog.names).passed:
+                continue
+        yield change
 
 
 def _moves(old_pages: Sequence[Page], provenance: Provenance) -> Iterator[tuple[Page, Page]]:
