@@ -82,9 +82,10 @@ def _answer(searched: Searched, searcher: Searcher) -> _Answer:
     top, confidence = tuple(ranking.paths(_TOP)), ranking.confidence
     if not top:
         return _Answer(searched, "unanswered", top, ranking.nearest, None)
-    # Meaning alone is a guess, however far it leads on a small site.
-    is_guess = bool(ranking.stems) and not any(map(searcher.index.spellings, ranking.stems))
-    is_weak = _lacks_words(ranking) if confidence is None else is_guess or confidence < WEAK
+    if ranking.stems and not any(map(searcher.index.spellings, ranking.stems)):
+        # Meaning alone is a guess, however far it leads on a small site.
+        return _Answer(searched, "weak", top, top[0], None)
+    is_weak = _lacks_words(ranking) if confidence is None else confidence < WEAK
     return _Answer(searched, "weak" if is_weak else "answered", top, top[0], confidence)
 
 
