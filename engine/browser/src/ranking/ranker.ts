@@ -2,15 +2,16 @@
 
 import type { Doc } from "../files/documents";
 import type { Reader } from "../files/reader";
-import type { Embedded, Vectors } from "../files/vectors";
-import { all, max, sum } from "../lists";
+import type { Vectors } from "../files/vectors";
 import { parse, type Query } from "../text/query";
-import { completePages, firstPass, of, rounded, select } from "./candidates";
+import { completePages, firstPass, of, select } from "./candidates";
+import { bestSections, listed } from "./cut";
 import { sectionFeatures } from "./features";
 import { filterOf } from "./filters";
 import { match } from "./matches";
-import { chance, isUnheardOf, listed, type Meaning, relevanceFeatures } from "./relevance";
-import { bestSections, type Scored, scorePages } from "./scoring";
+import { isForeign, meaningOf } from "./meaning";
+import { chance, isUnheardOf, relevanceFeatures } from "./relevance";
+import { type Scored, scorePages } from "./scoring";
 import { QueryPostings, readStems, shortened } from "./terms";
 
 export interface Hit {
@@ -118,42 +119,4 @@ function readAhead(text: string, reader: Reader): void {
   ]) {
     terms.words(analyzer.stem(word)).catch(() => {});
   }
-}
-
-async function meaningOf(
-  postings: QueryPostings,
-  words: string[],
-  subject: Embedded[],
-  vectors: Vectors,
-): Promise<Meaning> {
-  const { scope, major, constants } = postings;
-  const byWords = firstPass(postings);
-  const bestByWords = (first: number, end: number) => {
-    let best = -Infinity;
-    for (let doc = first; doc < end; doc++) best = Math.max(best, byWords[doc] as number);
-    return best;
-  };
-  const [probed, embedded, known] = await Promise.all([
-    vectors.probe(subject, scope.clusters, ({ first, end }, cosine) =>
-      rounded(cosine + bestByWords(first, end), constants),
-    ),
-    vectors.embed(words),
-    all(major, ({ word }) => vectors.knows(word)),
-  ]);
-  return { ...vectors.compare(embedded, scope.clusters, probed), isKnown: known.includes(true) };
-}
-
-/** Whether the query is in a language that the model and the fitted weights do not know. */
-function isForeign(postings: QueryPostings, { analyzer }: Reader): boolean {
-  const { scope, query, major, constants } = postings;
-  if (scope.mostlyForeign || !analyzer.isLatin(query.text)) return true;
-  const onlyInForeignPages = major.some(
-    ({ pages }) => pages.size && [...pages.keys()].every((doc) => doc.isForeign),
-  );
-  if (!onlyInForeignPages) return false;
-  const bm25f = of(postings.bm25f);
-  const highest = max(scope.docs, bm25f);
-  const best = scope.docs.filter((doc) => bm25f(doc) === highest);
-  const coverage = (doc: Doc) => sum(major, ({ share, pages }) => (pages.has(doc) ? share : 0));
-  return best.every((doc) => doc.isForeign) && max(best, coverage) >= constants.foreign_coverage;
 }

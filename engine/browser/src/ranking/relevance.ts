@@ -1,33 +1,11 @@
 // The twin of search/blend/relevance.py.
 
-import type { Comparison } from "../files/vectors";
 import { max, sum } from "../lists";
 import type { Weights } from "../manifest";
-import { of, rounded } from "./candidates";
+import { rounded } from "./candidates";
+import type { Meaning } from "./meaning";
 import { type Scored, type Values, weighted } from "./scoring";
 import type { QueryPostings } from "./terms";
-
-/** What the model makes of a query. */
-export interface Meaning extends Comparison {
-  /** Whether a word that matters is whole in the model's vocabulary. */
-  isKnown: boolean;
-}
-
-/** The results, best first, with only the best version of each page. */
-export function listed({ bm25f, query, constants }: QueryPostings, pages: Scored[]): Scored[] {
-  const least = max(pages, ({ score }) => score) - constants.tail;
-  const worthListing = pages
-    .filter(({ doc, isWhole, score, values }) => {
-      const isRelated = of(bm25f)(doc) > 0 || (values.centroid ?? 0) >= constants.related;
-      return isWhole || query.phrases.length || (score >= least && isRelated);
-    })
-    .sort((a, b) => b.score - a.score);
-  if (!worthListing.some(({ doc }) => doc.age)) return worthListing;
-  const originals = worthListing.map(({ doc }) => doc.original);
-  return worthListing.filter(
-    ({ doc }, at) => !doc.original || originals.indexOf(doc.original) === at,
-  );
-}
 
 export function isUnheardOf({ major }: QueryPostings, meaning?: Meaning): boolean {
   return !major.some(({ pages }) => pages.size) && !meaning?.isKnown;
