@@ -5,7 +5,7 @@ import type { LanguageClient } from "vscode-languageclient/node";
 import { CASES, type Case, EXPLAIN } from "./protocol";
 import { coalesced } from "./refresh";
 import type { Server } from "./server";
-import { label, reason } from "./text";
+import { label, padTables, reason } from "./text";
 
 function isFailure(row: Case): boolean {
   return row.gate && row.verdict !== null && row.verdict !== "pass";
@@ -116,7 +116,7 @@ export class CaseTests {
 
 async function failure(client: LanguageClient, row: Case): Promise<vscode.TestMessage> {
   const { markdown } = await client.sendRequest(EXPLAIN, { uri: row.uri, query: row.q });
-  const message = new vscode.TestMessage(new vscode.MarkdownString(markdown));
+  const message = new vscode.TestMessage(new vscode.MarkdownString(padTables(markdown)));
   const line = new vscode.Position(row.line - 1, 0);
   message.location = new vscode.Location(vscode.Uri.parse(row.uri), line);
   return message;

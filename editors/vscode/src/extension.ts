@@ -14,7 +14,7 @@ import { Server } from "./server";
 import { assistSettings } from "./settings";
 import { StatusItem } from "./status";
 import { keepOrder } from "./symbols";
-import { reason } from "./text";
+import { padTables, reason } from "./text";
 
 let server: Server | undefined;
 
@@ -55,6 +55,13 @@ export function activate(context: vscode.ExtensionContext): void {
   const started: Server = new Server({
     ...saving.middleware,
     provideWorkspaceSymbols: keepOrder,
+    async provideHover(document, position, token, next) {
+      const hover = await next(document, position, token);
+      for (const part of hover?.contents ?? []) {
+        if (part instanceof vscode.MarkdownString) part.value = padTables(part.value);
+      }
+      return hover;
+    },
     // Lenses name the server's commands, which can neither prompt nor show Markdown.
     executeCommand(command, args, next) {
       if (command === EXPLAIN_COMMAND) return withClient((client) => panel.show(client, args[0]));

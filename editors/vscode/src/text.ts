@@ -10,6 +10,11 @@ export function notice(text: string): string {
   return label(text).replaceAll("](", "] (");
 }
 
+/** Hovers and test messages give a table's cells no padding, so its headings would run together. */
+export function padTables(markdown: string): string {
+  return markdown.replace(/^\| (?!-).*/gm, (row) => row.replaceAll(" | ", " | &emsp;"));
+}
+
 export function reason(error: unknown): string {
   return notice(error instanceof Error ? error.message : String(error));
 }
