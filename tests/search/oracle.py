@@ -191,11 +191,12 @@ class Page:
 
     def is_called(self, field):
         """Whether one of its names of this kind is the query."""
-        typed = self.site.query.sequence
+        typed, terms = self.site.query.sequence, self.site.query.terms
+        needed = {*typed, *(term for term in self.site.terms if terms[term].is_identifier)}
         return any(
             span.field == field
             and span.words <= len(typed)
-            and {hit.term for hit in span.hits if hit.credit == 1} >= set(typed)
+            and {hit.term for hit in span.hits if hit.credit == 1} >= needed
             for span in self.spans
         )
 

@@ -210,6 +210,12 @@ def test_a_keyword_wins_unless_it_is_another_pages_title(searcher_of):
     assert searcher.search("logs").paths(1) == ["logs.md"]
 
 
+def test_a_keyword_keeps_its_signs(searcher_of):
+    files = {"x.md": page("Notes", "For C++."), "a.md": page("Remarks", "Text.", keywords=["C#"])}
+    searcher = searcher_of(FILLER | files)
+    assert searcher.search("c++").paths(1) + searcher.search("c#").paths(1) == ["x.md", "a.md"]
+
+
 @pytest.mark.parametrize("query", ["asdfgh", "plantuml", "zxqv wrtpl"])
 def test_a_word_that_nobody_knows_finds_nothing(searcher_of, query):
     assert searcher_of(FILLER).search(query).paths() == []

@@ -164,7 +164,7 @@ def test_a_warm_start_parses_and_embeds_nothing(sample, encoded, monkeypatch):
 
 
 def test_a_search_encodes_only_its_candidates_and_ranks_as_if_all_were(root, real_model, encoded):
-    files = {f"{n}.md": page(f"Recipe {n}", f"Soup {n} of {root.parent.name}.") for n in range(150)}
+    files = {f"{n}.md": page(f"Recipe {n}", f"Soup {n} of {root.parent.name}.") for n in range(400)}
     workspace = open_workspace(write(root, files))
     encoded.clear()
     first = results(workspace, ["a warm meal", "soup 7"])

@@ -1,6 +1,7 @@
 """What the API returns. The fields of each result are the keys of its JSON."""
 
 import dataclasses
+import functools
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, overload
@@ -10,17 +11,23 @@ from ..base.findings import Finding
 from ..base.stages import Stage
 from ..checks.verdicts import Recall, Verdict
 
+_SCALARS = (str, int, float, type(None))
+
+
+@functools.cache
+def _shown_fields(kind: Any) -> list[str]:
+    return [field.name for field in dataclasses.fields(kind) if field.repr]
+
 
 def as_json(value: Any) -> Any:
     """A result as the dicts, lists and scalars that `json.dumps` takes.
 
     A field that is left out of the `repr`, such as an edit to apply, is left out here too.
     """
-    if value is None or isinstance(value, str | int | float):
+    if isinstance(value, _SCALARS):
         return value
-    if dataclasses.is_dataclass(value):
-        shown = (field.name for field in dataclasses.fields(value) if field.repr)
-        return {name: as_json(getattr(value, name)) for name in shown}
+    if hasattr(value, "__dataclass_fields__"):
+        return {name: as_json(getattr(value, name)) for name in _shown_fields(value.__class__)}
     if hasattr(value, "_asdict"):
         value = value._asdict()
     if isinstance(value, Mapping):

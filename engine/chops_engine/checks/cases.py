@@ -1,6 +1,7 @@
 """Labelled queries, read from their files with the line of each part."""
 
 import functools
+import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ from ..base.structured import Token, load_toml, outline_toml
 from ..config.settings import CONFIG, Settings, line_of, suggestion
 
 _KEYS = ("q", "expect", "kind", "count")
+_COUNT = re.compile(r"([0-9]{1,15}|[0-9]{1,3}(?:,[0-9]{3}){1,4})(?:\.0)?")
 
 
 class Case(NamedTuple):
@@ -99,7 +101,7 @@ def parse_cases(path: str, text: str, gate: bool) -> tuple[list[Case], list[Find
                 group[-1].line,
                 keys.get("q", group[0].line),
                 tuple(group[start + 1 : start + 1 + len(expect)]),
-                entry.get("count"),
+                _count(entry.get("count")),
             )
         )
     return cases, problems
@@ -117,6 +119,12 @@ def _group(tokens: list[Token]) -> list[list[Token]]:
         if inside:
             groups[-1].append(token)
     return groups
+
+
+def _count(value: object) -> int | None:
+    """A whole number, also as a spreadsheet gives it: `12.0`, `"12"` or `"1,204"`."""
+    found = _COUNT.fullmatch(str(value).strip())
+    return int(found[1].replace(",", "")) if found else None
 
 
 def _fault(entry: Any) -> tuple[str, str] | None:
@@ -138,6 +146,6 @@ def _fault(entry: Any) -> tuple[str, str] | None:
         return "expect", "'expect' must list pages as strings; [] means that no result is right."
     if not isinstance(entry.get("kind", ""), str):
         return "kind", "'kind' must be a string."
-    if type(count := entry.get("count", 0)) is not int or count < 0:
+    if "count" in entry and _count(entry["count"]) is None:
         return "count", "'count' must be a whole number from 0."
     return None

@@ -1,6 +1,7 @@
 """Finds the sentence or table row that answers a query, and the words in it that matched."""
 
 import itertools
+import operator
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
@@ -116,7 +117,10 @@ def _best_start(sentence: str, wanted: frozenset[str], analyzer: Analyzer) -> in
     if _match(_WINDOW, sentence) == sentence:
         return 0
     matches = list(_matches(sentence, wanted, analyzer))
-    starts = [at - len(_match(_LEAD_IN, sentence[:at])) for at, *_ in matches[: CUTS.max_windows]]
+    starts = [
+        at - len(_match(_LEAD_IN, sentence[max(at - _LEAD - 1, 0) : at]))
+        for at, *_ in matches[: CUTS.max_windows]
+    ]
 
     def shown(start: int) -> int:
         stop = start + len(_match(_WINDOW, sentence[start:]))
@@ -140,11 +144,11 @@ def _matches(
 
 def _holding(text: str, wanted: frozenset[str], analyzer: Analyzer) -> dict[str, frozenset[str]]:
     """The pieces of a text that have some of the stems, with those stems."""
-    pieces = set(text.split())
+    pieces = list(set(text.split()))
+    lacking = map(wanted.isdisjoint, map(analyzer.piece_stems, pieces))
     return {
-        piece: wanted.intersection(stems)
-        for piece, stems in zip(pieces, map(analyzer.piece_stems, pieces), strict=True)
-        if not wanted.isdisjoint(stems)
+        piece: wanted.intersection(analyzer.piece_stems(piece))
+        for piece in itertools.compress(pieces, map(operator.not_, lacking))
     }
 
 

@@ -193,6 +193,9 @@ function nameOf({ terms, query, constants }: QueryPostings, { field, length, fou
     field,
     share: sum(terms, ({ share }, at) => share * (holds[at] as number)),
     fill: Math.min(1, sum(fills, (fill) => fill) / Math.max(1, length)),
-    isQuery: query.sequence.every((term) => holds[term] === 1) && length <= query.sequence.length,
+    isQuery:
+      query.sequence.every((term) => holds[term] === 1) &&
+      query.terms.every((term, at) => !term.isIdentifier || holds[at] === 1) &&
+      length <= query.sequence.length,
   };
 }

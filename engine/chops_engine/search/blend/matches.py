@@ -170,13 +170,17 @@ class Matches:
         fills = credits * np.where(found.offsets[at] < lengths, 1, CONSTANTS.other_form_fill)
         filled = max_by(cells, fills, len(first) * count).reshape(-1, count).sum(axis=1)
         sequence, lengths = self.terms.query.sequence, lengths[opens]
+        needed = [
+            *sequence,
+            *(at for at, t in enumerate(self.terms.query.terms) if t.is_identifier),
+        ]
         return Names(
             found.pages[first],
             self._rows[first],
             found.fields[first],
             holds @ self.shares,
             np.minimum(1, filled / np.maximum(1, lengths)),
-            (holds[:, sequence] == 1).all(axis=1) & (lengths <= len(sequence)),
+            (holds[:, needed] == 1).all(axis=1) & (lengths <= len(sequence)),
         )
 
     @cached_property
