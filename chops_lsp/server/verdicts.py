@@ -66,7 +66,8 @@ def _page_lens(file: FileView, uri: str) -> Json:
         parts.append(f"{'✓' if all(gate) else '✗'} {sum(gate)} of {total}")
     if len(own) > len(gate):
         parts.append(counted(len(own) - len(gate), "known failure"))
-    return _lens(1, " · ".join(parts), EXPLAIN, uri=uri)
+    # It explains the page's cases, whatever was searched for last.
+    return _lens(1, " · ".join(parts), EXPLAIN, uri=uri, lastSearch="")
 
 
 def cases(ls: Server, _: Any) -> Json:

@@ -124,7 +124,7 @@ def test_an_anchor_passes_when_its_section_or_one_inside_leads(site, q, expect, 
 
 def test_recall_by_traffic_counts_searches(site):
     counted = (
-        cases(("soup", "/pots/")) + "count = 30\n" + cases(("shelf", "/pots/")) + "count = 10\n"
+        cases(("soup", "/pots/")) + 'count = "30"\n' + cases(("shelf", "/pots/")) + "count = 10\n"
     )
     report = run_json(write(site, {QUERIES: counted}), "eval")
     assert report["recall_by_traffic"] == {"cases": 40, "first": 30, "top3": 30}

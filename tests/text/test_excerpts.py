@@ -23,6 +23,8 @@ def shown(query, *blocks):
     [
         ("C++", "Written in C++.", ["C++"]),
         ("$ref", "Use ($ref) here", ["$ref"]),
+        ("__init__", "Define __init__ first", ["__init__"]),
+        ("%PATH%", "Add it to %PATH%.", ["%PATH%"]),
         ("??", "a ?? b", ["??"]),
         ("🚀", "out🚀!", ["🚀"]),
         ("⚠", "⚠️ hot", ["⚠️"]),

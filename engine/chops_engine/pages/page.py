@@ -105,4 +105,5 @@ class Page(NamedTuple):
         """A section's heading, or blank where the first heading only repeats the title."""
         heading = self.sections[section].heading
         is_name = heading == self.title or heading in self.aliases
-        return "" if is_name and not any(s.heading for s in self.sections[:section]) else heading
+        is_first = is_name and not any(self.sections[at].heading for at in range(section))
+        return "" if is_first else heading

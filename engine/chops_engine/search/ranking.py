@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -18,34 +19,32 @@ def best_first(reader: Reader, docs: Ints, scores: Floats) -> Ints:
     return np.lexsort((reader.documents.order[docs], -scores))
 
 
-class Hit(NamedTuple):
+@dataclass(frozen=True)
+class Hit:
     page: Page
     score: float
     section: int
     others: tuple[int, ...] = ()
     """Up to two more sections that also answer, best first."""
+    heading: str = field(init=False)
+    anchor: str = field(init=False)
+    """This and the heading are blank at the top of the page."""
+    line: int = field(init=False)
+    origin: Origin = field(init=False)
+    """Where to open it, which may be in a file that the page includes."""
 
-    @property
-    def anchor(self) -> str:
-        """Blank at the top of the page."""
-        return self.page.sections[self.section].anchor if self.heading else ""
+    def __post_init__(self) -> None:
+        page, number = self.page, self.section
+        if heading := page.heading(number):
+            section = page.sections[number]
+            anchor, line, origin = section.anchor, section.line, page.origin(number)
+        else:
+            anchor, line, origin = "", page.title_line, Origin(page.path, page.title_line)
+        vars(self).update(heading=heading, anchor=anchor, line=line, origin=origin)
 
     @property
     def sections(self) -> list["Hit"]:
-        return [Hit(self.page, self.score, section) for section in (self.section, *self.others)]
-
-    @property
-    def heading(self) -> str:
-        return self.page.heading(self.section)
-
-    @property
-    def line(self) -> int:
-        return self.page.sections[self.section].line if self.heading else self.page.title_line
-
-    @property
-    def origin(self) -> Origin:
-        """Where to open it, which may be in a file that the page includes."""
-        return self.page.origin(self.section) if self.heading else Origin(self.page.path, self.line)
+        return [self, *(Hit(self.page, self.score, section) for section in self.others)]
 
 
 class Reason(NamedTuple):
