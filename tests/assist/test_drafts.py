@@ -38,6 +38,7 @@ def drafted(root, body, title="Kettles"):
         "To descale a kettle, you can run the command:\n\n```\ndescale\n```",
         "You already saw how you can fill a kettle.",
         "Kettles are stored in the cupboard under the stairs.",
+        "Kettles live at the back of the kitchen cupboard.",
         "It is also the reason why kettles are made of steel.",
     ],
 )
@@ -64,6 +65,10 @@ def test_unfit_text_is_passed_over(root, unfit):
         (
             "If you want to make tea, you can use a kettle.",
             "If you want to make tea, you can use a kettle.",
+        ),
+        (
+            "A kettle boils water at the press of a key.",
+            "A kettle boils water at the press of a key.",
         ),
         ("## Name\n\nboil --- Heat the water in the tank", "Heat the water in the tank."),
         (f"## Usage\n\n{FIT}", FIT),

@@ -113,7 +113,8 @@ _SAYS_WHAT_IT_DOES = re.compile(
     r"|can (?!be|get))\b"
 )
 _SAYS_WHERE_OR_HOW = re.compile(
-    r"\b(?:(?:is|are|been) \w+(?:ed|lt)(?! \w+s\b)|can be|will|not|at)\b|n['’]t"
+    r"\b(?:(?:is|are|been) \w+(?:ed|lt)(?! \w+s\b)|can be|will|not)\b|n['’]t"
+    r"|\b(?:is|are|available|lives?|sits?|stands?) at\b"
 )
 _BESIDE_SUBJECT = re.compile(r"\b(?:overview|reference|guides?|index|config|setup)\b| \(.*\)", re.I)
 """The words of a title that a sentence about its subject need not repeat."""
