@@ -102,8 +102,11 @@ test("Escape restores the focus, and the place in every tab", async () => {
     await code.open(file, line);
     await code.run("View: Keep Editor");
     const start = await scrollPosition();
-    await code.press("Control+ArrowUp");
-    await eventually(async () => assert.notEqual(await scrollPosition(), start));
+    // A key is lost while focus returns from the palette.
+    await eventually(async () => {
+      await code.press("Control+ArrowUp");
+      await eventually(async () => assert.notEqual(await scrollPosition(), start), 5000);
+    });
     return scrollPosition();
   };
   const inLockfile = await scrolled("content/reference/lockfile.md", 36);
