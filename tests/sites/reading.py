@@ -1,10 +1,22 @@
 """Reads a site without indexing it."""
 
+from datetime import UTC, datetime, timedelta
+
 from chops_engine.sites.layout import detect
 from chops_engine.sites.reader import SiteReader
 from chops_engine.storage.disk import Disk
 from chops_engine.workspace.catalog import Catalog
 from support import write
+
+PLACES = {
+    "hugo.toml": "content/",
+    "zola.toml": "content/",
+    "mkdocs.yml": "docs/",
+    "docusaurus.config.js": "docs/",
+    "astro.config.mjs": "src/content/docs/",
+    "book.toml": "src/",
+}
+SOON = (datetime.now(UTC) + timedelta(hours=1)).isoformat()
 
 
 def read_tree(tree, content=None, known=None):
