@@ -21,17 +21,17 @@ class ModelUnavailable(ChopsError):
     """A model that the settings call for cannot be had."""
 
 
-class Unreadable(ChopsError):
+class _LineError(ChopsError):
+    """A fault at one line of a text."""
+
+    def __init__(self, message: str, line: int = 1) -> None:
+        super().__init__(message)
+        self.line = line
+
+
+class Unreadable(_LineError):
     """A file cannot be read as text."""
 
-    def __init__(self, message: str, line: int = 1) -> None:
-        super().__init__(message)
-        self.line = line
 
-
-class Malformed(ChopsError):
+class Malformed(_LineError):
     """TOML, YAML or JSON text does not parse."""
-
-    def __init__(self, message: str, line: int = 1) -> None:
-        super().__init__(message)
-        self.line = line
